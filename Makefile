@@ -1,0 +1,89 @@
+# make setup   install what is missing        make test    run the tests
+# make         build both programs            make lint    format, linters and static analysis
+# make demo    carry a small class through    make bench   measure speed and memory
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+# Fused multiply-adds would round scores differently from one processor to the next.
+LANGUAGE_FLAGS := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 \
+            -Wno-format-nonliteral -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla -Wundef
+COMPILE = $(CC) $(LANGUAGE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS) \
+          -ffunction-sections -fdata-sections -MMD -MP
+LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -pthread -Wl,--gc-sections -Wl,--as-needed
+
+# pipegrade-check gets these alone, so it cannot link if it ever reaches a solver or git.
+CHECK_LIBS := -lcsv -lpcre2-8 -lyaml -ljansson -lexpat -lz -lsodium -lm
+FULL_LIBS := -lgit2 -lgvc -lcgraph -lcdt -larchive -lcadical -lstdc++ $(CHECK_LIBS)
+STATIC ?= -static
+
+find = $(sort $(shell find $(1) -name '$(2)'))
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
+PARTS := base sim checker generator cli
+SOURCES := $(call find,$(PARTS),*.c)
+COMMANDS := $(basename $(notdir $(filter cli/commands/%,$(SOURCES))))
+STOCK := $(call find,exercises rubrics,*.yaml) $(call find,base checker generator,*.css) \
+         $(call find,base checker generator,*.js) $(call find,base checker generator cli,*.in) \
+         $(patsubst %.po,$(BUILD)/%.mo,$(wildcard translations/*.po))
+STUDENT_OBJECTS := $(call objects,$(filter-out generator/% cli/programs/%,$(SOURCES))) $(BUILD)/stock.o
+GENERATOR_OBJECTS := $(call objects,$(filter generator/%,$(SOURCES))) $(BUILD)/commands.o
+LIBRARIES := -Wl,--start-group $(BUILD)/libchecker.a $(BUILD)/libgenerator.a -Wl,--end-group
+PROGRAMS := $(BUILD)/pipegrade $(BUILD)/pipegrade-check
+
+# `make setup test` must install before it builds, so only sub-makes run in parallel.
+PARALLEL = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+
+.PHONY: all programs setup clean FORCE
+.DELETE_ON_ERROR:
+
+all: $(AFTER_SETUP)
+	+@$(PARALLEL) programs
+
+programs: $(PROGRAMS)
+	@:
+
+setup:
+	@scripts/setup.sh make/packages/*.txt
+
+clean:
+	rm -rf $(BUILD)
+
+$(BUILD)/pipegrade: $(call objects,cli/programs/pipegrade.c) $(BUILD)/libchecker.a $(BUILD)/libgenerator.a
+	@echo "link $@"
+	@$(LINK) -o $@ $< $(LIBRARIES) $(FULL_LIBS)
+
+$(BUILD)/pipegrade-check: $(call objects,cli/programs/pipegrade_check.c) $(BUILD)/libchecker.a
+	@echo "link $@"
+	@$(LINK) $(STATIC) -o $@ $^ $(CHECK_LIBS)
+
+$(BUILD)/libchecker.a: $(STUDENT_OBJECTS) $(BUILD)/files.list
+$(BUILD)/libgenerator.a: $(GENERATOR_OBJECTS) $(BUILD)/files.list
+$(BUILD)/%.a:
+	@rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
+
+$(BUILD)/objects/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "compile $<"
+	@$(COMPILE) -c -o $@ $<
+
+$(BUILD)/%.o: $(BUILD)/%.c
+	@$(COMPILE) -c -o $@ $<
+
+# It changes only when a file is added or removed, which no file's date would show.
+$(BUILD)/files.list: FORCE
+	@mkdir -p $(@D)
+	@echo $(SOURCES) $(STOCK) | cmp -s - $@ || echo $(SOURCES) $(STOCK) > $@
+
+$(BUILD)/stock.c: $(STOCK) $(BUILD)/files.list scripts/embed.sh
+	@scripts/embed.sh $(BUILD) $(STOCK) > $@
+
+$(BUILD)/commands.c: $(BUILD)/files.list scripts/commands.sh
+	@scripts/commands.sh $(COMMANDS) > $@
+
+$(BUILD)/translations/%.mo: translations/%.po
+	@mkdir -p $(@D)
+	@msgfmt --check-format --no-hash -o $@ $<
+
+include $(sort $(wildcard make/*.mk))
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

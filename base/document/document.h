@@ -1,0 +1,47 @@
+// Handouts, keys and explanations as structure, so that each is written once and shown as
+// Markdown, HTML, LaTeX or terminal text. Writers escape all of it.
+#pragma once
+
+#include "base/document/figures.h"
+
+typedef enum {
+    BLOCK_HEADING,
+    BLOCK_PARAGRAPH,
+    // One item of a list; neighbouring items form the list.
+    BLOCK_ITEM,
+    BLOCK_CODE,
+    BLOCK_GRID,
+    BLOCK_DIAGRAM,
+    BLOCK_PLOT,
+} BlockType;
+
+typedef struct {
+    BlockType type;
+    // In headings, paragraphs and items, `backticks` mark code and nothing else is markup.
+    const char *text;
+    // A heading's level, from 1.
+    int level;
+    // A code block's language, such as "python"; "" if it has none.
+    const char *language;
+    const Grid *grid;
+    const Diagram *diagram;
+    const Plot *plot;
+} Block;
+
+// Start one with `Document document = {.arena = arena};`.
+typedef struct {
+    Arena *arena;
+    LIST(Block) blocks;
+} Document;
+
+// Levels 1 and 2 are the handout's and the problem's, so a kind's own headings start at 3.
+void document_heading(Document *document, int level, const char *format, ...) PRINTF_LIKE(3, 4);
+void document_paragraph(Document *document, const char *format, ...) PRINTF_LIKE(2, 3);
+void document_item(Document *document, const char *format, ...) PRINTF_LIKE(2, 3);
+// Text whose paragraphs are parted by blank lines, and whose list items start with "- ".
+void document_prose(Document *document, const char *text);
+void document_code(Document *document, const char *language, const char *code);
+void document_grid(Document *document, const Grid *grid);
+void document_diagram(Document *document, const Diagram *diagram);
+void document_plot(Document *document, const Plot *plot);
+void document_append(Document *document, const Document *other);

@@ -1,0 +1,53 @@
+#include "base/document/figures.h"
+
+#include "base/messages/catalogue.h"
+#include "base/text/strings.h"
+
+Grid *grid_new(Arena *arena, GridType type, int columns) {
+    Grid *grid = NEW(arena, Grid);
+    *grid = (Grid){.arena = arena, .type = type, .columns = columns};
+    return grid;
+}
+
+Grid *grid_with_headings(Arena *arena, const char *const *headings) {
+    Grid *grid = grid_new(arena, GRID_TABLE, names_list(arena, headings).count);
+    grid_add_texts(grid, headings);
+    return grid;
+}
+
+GridCell *grid_add_row(Grid *grid) {
+    PUSH(grid->arena, grid->rows, NEW_ARRAY(grid->arena, GridCell, grid->columns));
+    return LAST(grid->rows);
+}
+
+void grid_add_texts(Grid *grid, const char *const *texts) {
+    GridCell *cells = grid_add_row(grid);
+    for (int column = 0; column < grid->columns && texts[column]; column++)
+        cells[column].text = texts[column];
+}
+
+const Grid *diagram_as_grid(Arena *arena, const Diagram *diagram) {
+    Grid *grid = grid_with_headings(arena, NAMES(tr("Level"), tr("Operation"), tr("Depends on")));
+    grid->caption = diagram->caption;
+    for (int i = 0; i < diagram->nodes.count; i++) {
+        StringList inputs = {0};
+        EACH(arc, diagram->arcs) {
+            const char *from = diagram->nodes.items[arc->from].label;
+            if (arc->to == i)
+                PUSH(arena, inputs,
+                     arc->label ? arena_printf(arena, "%s [%s]", from, arc->label) : from);
+        }
+        const DiagramNode *node = &diagram->nodes.items[i];
+        grid_add_texts(grid, NAMES(node->level ? arena_printf(arena, "%d", node->level) : "",
+                                   node->label, text_join(arena, inputs, "; ")));
+    }
+    return grid;
+}
+
+const Grid *plot_as_grid(Arena *arena, const Plot *plot) {
+    Grid *grid = grid_with_headings(arena, NAMES(plot->x_label, plot->y_label));
+    grid->caption = plot->caption;
+    EACH(point, plot->points)
+        grid_add_texts(grid, NAMES(text_number(arena, point->x), text_number(arena, point->y)));
+    return grid;
+}

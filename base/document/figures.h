@@ -1,0 +1,108 @@
+// Tables and pictures as data. Kinds fill them in; writers decide how they look.
+// `name` is the word that picks a figure in `pipegrade draw`, and may be NULL.
+#pragma once
+
+#include "base/memory/list.h"
+
+typedef enum {
+    MARK_NONE,
+    // Waiting or idle: a stall, an empty cycle, a lane that is off.
+    MARK_IDLE,
+    // A student's cell that breaks a rule.
+    MARK_WRONG,
+} CellMark;
+
+typedef struct {
+    // NULL is empty.
+    const char *text;
+    // 0 is none. Cells of one iteration, warp or unit share a number.
+    int colour;
+    CellMark mark;
+    // Why the cell is as it is, such as the dependence behind a stall. May be NULL.
+    const char *note;
+} GridCell;
+
+typedef enum {
+    // Text in columns.
+    GRID_TABLE,
+    // A table with room to write in its empty cells.
+    GRID_FORM,
+    // Pictures, in which time runs along the columns or down the rows. A reader steps through them.
+    GRID_TIME_ACROSS,
+    GRID_TIME_DOWN,
+} GridType;
+
+// A labelled frame around cells, such as "prologue".
+typedef struct {
+    const char *label;
+    Range rows;
+    Range columns;
+} Outline;
+
+// Row 0 holds the headings, and in a picture column 0 labels the rows.
+typedef struct {
+    Arena *arena;
+    GridType type;
+    const char *name;
+    const char *caption;
+    int columns;
+    LIST(GridCell *) rows;
+    LIST(Outline) outlines;
+} Grid;
+
+Grid *grid_new(Arena *arena, GridType type, int columns);
+// A table under the given headings, which are translated already.
+Grid *grid_with_headings(Arena *arena, const char *const *headings);
+// Returns the new row's empty cells.
+GridCell *grid_add_row(Grid *grid);
+void grid_add_texts(Grid *grid, const char *const *texts);
+
+static inline const char *grid_text(const Grid *grid, int row, int column) {
+    const char *text = grid->rows.items[row][column].text;
+    return text ? text : "";
+}
+
+typedef struct {
+    const char *label;
+    // Nodes of one level stand side by side, from 1 at the top; 0 leaves it to the layout.
+    int level;
+    int colour;
+} DiagramNode;
+
+typedef struct {
+    int from;
+    int to;
+    // May be NULL.
+    const char *label;
+    // The arc that the picture is about: one that needs balancing, or the critical cycle.
+    bool is_marked;
+    // It leads to a later iteration, so it does not shape the levels.
+    bool is_carried;
+} DiagramArc;
+
+// A directed graph.
+typedef struct {
+    const char *name;
+    const char *caption;
+    LIST(DiagramNode) nodes;
+    LIST(DiagramArc) arcs;
+} Diagram;
+
+typedef struct {
+    double x;
+    double y;
+    bool is_marked;
+} PlotPoint;
+
+// One series, in order of x.
+typedef struct {
+    const char *name;
+    const char *caption;
+    const char *x_label;
+    const char *y_label;
+    LIST(PlotPoint) points;
+} Plot;
+
+// The same facts as a table, for writers that cannot draw.
+const Grid *diagram_as_grid(Arena *arena, const Diagram *diagram);
+const Grid *plot_as_grid(Arena *arena, const Plot *plot);

@@ -1,0 +1,14 @@
+// Documents and grids as text.
+#pragma once
+
+#include "base/document/document.h"
+#include "base/text/buffer.h"
+
+void document_write_markdown(Buffer *out, const Document *document);
+void document_write_terminal(Buffer *out, const Document *document, bool colour);
+
+void grid_write_terminal(Buffer *out, const Grid *grid, bool colour);
+void grid_write_csv(Buffer *out, const Grid *grid, char separator);
+
+// The block's figure as a grid, or NULL if it is text.
+const Grid *block_as_grid(Arena *arena, const Block *block);

@@ -1,0 +1,36 @@
+#include "base/json/json.h"
+
+#include "base/text/escape.h"
+
+json_t *json_text(Arena *arena, const char *text) {
+    return text ? json_string_nocheck(escape_invalid_utf8(arena, text)) : json_null();
+}
+
+json_t *json_amount(double number) {
+    const json_int_t whole = (json_int_t)number;
+    return (double)whole == number ? json_integer(whole) : json_real(number);
+}
+
+void json_put(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new_nocheck(object, key, value) != 0)
+        memory_exhausted();
+}
+
+void json_push(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value) != 0)
+        memory_exhausted();
+}
+
+static int add_output(const char *bytes, size_t size, void *out) {
+    buffer_add_bytes(out, bytes, size);
+    return 0;
+}
+
+void json_write(Buffer *out, json_t *value, bool indented) {
+    // Ten digits show a score as it was rounded, not as its binary neighbour.
+    const size_t flags = JSON_REAL_PRECISION(10) | JSON_ENCODE_ANY | JSON_INDENT(indented ? 2 : 0);
+    if (json_dump_callback(value, add_output, out, flags) != 0)
+        memory_exhausted();
+    json_decref(value);
+    buffer_add_char(out, '\n');
+}

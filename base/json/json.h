@@ -1,0 +1,17 @@
+// Writing JSON with Jansson, where running out of memory takes the same path as everywhere else.
+#pragma once
+
+#include "base/text/buffer.h"
+
+#include <jansson.h>
+
+// Any bytes become valid text; NULL becomes null.
+json_t *json_text(Arena *arena, const char *text);
+// An integer if it is whole, so that 7 never reads 7.0.
+json_t *json_amount(double number);
+
+// These take over `value`.
+void json_put(json_t *object, const char *key, json_t *value);
+void json_push(json_t *array, json_t *value);
+// Adds `value`, indented or on one line, and a line end.
+void json_write(Buffer *out, json_t *value, bool indented);

@@ -1,0 +1,41 @@
+# make lint     everything that CI asks of the text of the code; each file's result is remembered.
+# make format   lets clang-format rewrite the files.
+
+ALL_C := $(SOURCES) $(call find,tests,*.c)
+FORMATTED := $(ALL_C) $(call find,$(PARTS) tests,*.h)
+SCRIPTS := .ci/run $(call find,scripts tests,*.sh)
+
+.PHONY: lint lint-all lint-format lint-layers lint-scripts lint-cppcheck format
+
+lint: $(AFTER_SETUP)
+	+@$(PARALLEL) --keep-going lint-all
+
+lint-all: lint-cppcheck lint-format lint-layers lint-scripts $(patsubst %.c,$(BUILD)/tidy/%.ok,$(ALL_C))
+
+format:
+	@clang-format -i $(FORMATTED)
+
+lint-format:
+	@clang-format --dry-run --Werror $(FORMATTED)
+
+# Includes run one way: cli -> generator, checker -> sim -> base.
+lint-layers:
+	@! grep -rnE '#include "(sim|checker|generator|cli)/' base
+	@! grep -rnE '#include "(checker|generator|cli)/' sim
+	@! grep -rnE '#include "(generator|cli)/' checker
+	@! grep -rnE '#include "(checker|cli)/' generator
+
+lint-scripts:
+	@shellcheck $(SCRIPTS)
+	@flake8 --max-line-length 100 scripts tests
+
+lint-cppcheck:
+	@mkdir -p $(BUILD)/cppcheck
+	@cppcheck --quiet --error-exitcode=1 --std=c11 --enable=warning,performance,portability \
+	    --inline-suppr --cppcheck-build-dir=$(BUILD)/cppcheck -I. -D_GNU_SOURCE -D__GNUC__ \
+	    --library=make/cppcheck.cfg $(SOURCES)
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE_FLAGS) > $@.log 2>&1 || { cat $@.log; false; }
+	@touch $@
