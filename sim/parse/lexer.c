@@ -1,0 +1,201 @@
+#include "sim/parse/lexer.h"
+
+#include "base/text/strings.h"
+
+typedef struct {
+    Arena *arena;
+    const Source *source;
+    Syntax syntax;
+    const char *at;
+    int indent;
+    int open_brackets;
+    LIST(Token) tokens;
+} Lexer;
+
+static void add_token(Lexer *lexer, TokenType type, size_t length) {
+    const Place place = {lexer->source, (int)(lexer->at - lexer->source->text), (int)length};
+    PUSH(lexer->arena, lexer->tokens,
+         (Token){type, lexer->indent, arena_text(lexer->arena, lexer->at, length), place});
+    lexer->at += length;
+}
+
+static bool is_name_character(const Lexer *lexer, char c) {
+    return is_letter(c) || is_digit(c) || c == '_' || (unsigned char)c >= 0x80 ||
+           (lexer->syntax == SYNTAX_ASSEMBLY && c && strchr(".$%'", c));
+}
+
+static size_t name_length(const Lexer *lexer) {
+    size_t length = 0;
+    while (is_name_character(lexer, lexer->at[length]))
+        length++;
+    return length;
+}
+
+static size_t number_length(const char *at) {
+    size_t length = 0;
+    while (is_digit(at[length]) || is_letter(at[length]) || at[length] == '_' ||
+           (at[length] == '.' && at[length + 1] != '.') ||
+           ((at[length] == '-' || at[length] == '+') && to_lower(at[length - 1]) == 'e' &&
+            to_lower(at[1]) != 'x'))
+        length++;
+    return length;
+}
+
+// 0 if the string is never closed.
+static size_t string_length(const char *at) {
+    const size_t quotes = at[1] == at[0] && at[2] == at[0] ? 3 : 1;
+    for (size_t i = quotes; at[i] && (quotes == 3 || at[i] != '\n'); i++) {
+        if (at[i] == '\\' && at[i + 1])
+            i++;
+        else if (strncmp(at + i, at, quotes) == 0)
+            return i + quotes;
+    }
+    return 0;
+}
+
+static size_t symbol_length(const Lexer *lexer) {
+    static const char *const longer[] = {"...", "**=", "//=", "<<=", ">>=", "**", "//", "<<", ">>",
+                                         "<=",  ">=",  "==",  "!=",  "+=",  "-=", "*=", "/=", "%="};
+    static const char *const c_only[] = {"++", "--", "&&", "||"};
+    if (!lexer->at[1] || !strchr(".*/<>=+-&|", lexer->at[1]))
+        return 1;
+    for (int i = 0; i < COUNT_OF(longer); i++)
+        if (text_starts_with(lexer->at, longer[i]))
+            return strlen(longer[i]);
+    for (int i = 0; lexer->syntax == SYNTAX_C && i < COUNT_OF(c_only); i++)
+        if (text_starts_with(lexer->at, c_only[i]))
+            return 2;
+    return 1;
+}
+
+// In `addi r1,r1,#8` the sign marks a number, though after a whole instruction it opens a comment.
+static bool is_immediate_mark(const Lexer *lexer) {
+    const char *at = lexer->at;
+    const bool before_number =
+        is_digit(at[1]) || ((at[1] == '-' || at[1] == '+') && is_digit(at[2]));
+    return lexer->syntax == SYNTAX_ASSEMBLY && *at == '#' && before_number && lexer->tokens.count &&
+           text_equals(LAST(lexer->tokens).text, ",");
+}
+
+// The length of the space or comment at the cursor.
+static size_t gap_length(const Lexer *lexer) {
+    const char *at = lexer->at;
+    if ((is_space(*at) && *at != '\n') || is_immediate_mark(lexer))
+        return 1;
+    if (at[0] == '\\' && at[1] == '\n')
+        return 2;
+    if (lexer->syntax != SYNTAX_PYTHON && at[0] == '/' && at[1] == '*') {
+        const char *end = strstr(at + 2, "*/");
+        return end ? (size_t)(end + 2 - at) : strlen(at);
+    }
+    const bool comment = *at == '#' || (lexer->syntax == SYNTAX_ASSEMBLY && *at == ';') ||
+                         (lexer->syntax != SYNTAX_PYTHON && at[0] == '/' && at[1] == '/');
+    return comment ? strcspn(at, "\n") : 0;
+}
+
+static void start_line(Lexer *lexer) {
+    enum { TAB_STOP = 8 };
+    lexer->indent = 0;
+    for (; *lexer->at == ' ' || *lexer->at == '\t'; lexer->at++)
+        lexer->indent += *lexer->at == ' ' ? 1 : TAB_STOP - lexer->indent % TAB_STOP;
+    // Fences, and a notebook's own commands such as `%%writefile` and `!pip`.
+    const char *at = lexer->at;
+    const bool is_notebook_command =
+        lexer->syntax == SYNTAX_PYTHON && !lexer->open_brackets && (*at == '%' || *at == '!');
+    if (is_notebook_command || text_starts_with(at, "```") || text_starts_with(at, "%%"))
+        lexer->at += strcspn(at, "\n");
+}
+
+static void end_line(Lexer *lexer) {
+    const bool continues = lexer->syntax == SYNTAX_C || lexer->open_brackets;
+    if (continues || !lexer->tokens.count || LAST(lexer->tokens).type == TOKEN_LINE_END)
+        return;
+    // It stands right after the line's last token, where something is missing if anything is.
+    const Place last = LAST(lexer->tokens).place;
+    PUSH(lexer->arena, lexer->tokens,
+         (Token){TOKEN_LINE_END, lexer->indent, "", {last.source, last.offset + last.length, 0}});
+}
+
+static void lex_token(Lexer *lexer) {
+    const char *at = lexer->at;
+    const bool is_quote = lexer->syntax != SYNTAX_ASSEMBLY && (*at == '"' || *at == '\'');
+    const size_t quoted = is_quote ? string_length(at) : 0;
+    if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
+        add_token(lexer, TOKEN_NUMBER, number_length(at));
+    } else if (is_name_character(lexer, *at)) {
+        add_token(lexer, TOKEN_NAME, name_length(lexer));
+    } else if (quoted) {
+        add_token(lexer, TOKEN_STRING, quoted);
+    } else {
+        if (lexer->syntax == SYNTAX_PYTHON && strchr("([{", *at))
+            lexer->open_brackets++;
+        else if (lexer->open_brackets && strchr(")]}", *at))
+            lexer->open_brackets--;
+        add_token(lexer, TOKEN_SYMBOL, symbol_length(lexer));
+    }
+}
+
+Cursor lex(Findings *findings, const Source *source, Syntax syntax) {
+    Lexer lexer = {
+        .arena = findings->arena, .source = source, .syntax = syntax, .at = source->text};
+    start_line(&lexer);
+    while (*lexer.at) {
+        const size_t gap = gap_length(&lexer);
+        if (gap) {
+            lexer.at += gap;
+        } else if (*lexer.at == '\n') {
+            end_line(&lexer);
+            lexer.at++;
+            start_line(&lexer);
+        } else {
+            lex_token(&lexer);
+        }
+    }
+    lexer.open_brackets = 0;
+    end_line(&lexer);
+    const Place last = lexer.tokens.count ? LAST(lexer.tokens).place : (Place){source, 0, 0};
+    PUSH(lexer.arena, lexer.tokens,
+         (Token){TOKEN_END, 0, "", {source, last.offset + last.length, 0}});
+    return (Cursor){findings, lexer.tokens.items};
+}
+
+const Token *cursor_take(Cursor *cursor) {
+    return cursor->at->type == TOKEN_END ? cursor->at : cursor->at++;
+}
+
+bool cursor_is(const Cursor *cursor, const char *text) {
+    return text_equals(cursor->at->text, text);
+}
+
+bool cursor_accept(Cursor *cursor, const char *text) {
+    if (!cursor_is(cursor, text))
+        return false;
+    cursor_take(cursor);
+    return true;
+}
+
+bool cursor_expect(Cursor *cursor, const char *text) {
+    return cursor_accept(cursor, text) ||
+           cursor_fail(cursor, arena_printf(cursor->findings->arena, "`%s`", text));
+}
+
+bool cursor_fail(Cursor *cursor, const char *what) {
+    Findings *findings = cursor->findings;
+    if (cursor_at_line_end(cursor))
+        findings_error(findings, &CODE_SYNTAX, cursor->at->place,
+                       tr("expected %s before the end of the line"), what);
+    else
+        findings_error(findings, &CODE_SYNTAX, cursor->at->place, tr("expected %s, not `%s`"), what,
+                       text_excerpt(findings->arena, cursor->at->text));
+    return false;
+}
+
+bool cursor_at_line_end(const Cursor *cursor) {
+    return cursor->at->type == TOKEN_LINE_END || cursor->at->type == TOKEN_END;
+}
+
+void cursor_skip_line(Cursor *cursor) {
+    while (!cursor_at_line_end(cursor))
+        cursor_take(cursor);
+    cursor_take(cursor);
+}

@@ -1,0 +1,60 @@
+#include "sim/problem/metrics.h"
+
+#include "base/text/strings.h"
+
+static void set(Metrics *metrics, Metric metric) {
+    EACH(known, metrics->list) {
+        if (text_equals(known->name, metric.name)) {
+            *known = metric;
+            return;
+        }
+    }
+    PUSH(metrics->arena, metrics->list, metric);
+}
+
+void metrics_flag(Metrics *metrics, const char *name, bool flag) {
+    set(metrics, (Metric){name, METRIC_FLAG, flag, NULL});
+}
+
+void metrics_number(Metrics *metrics, const char *name, double number) {
+    set(metrics, (Metric){name, METRIC_NUMBER, number, NULL});
+}
+
+void metrics_text(Metrics *metrics, const char *name, const char *text) {
+    set(metrics, (Metric){name, METRIC_TEXT, 0, text});
+}
+
+const Metric *metrics_find(const Metrics *metrics, const char *name) {
+    EACH(metric, metrics->list)
+        if (text_equals(metric->name, name))
+            return metric;
+    return NULL;
+}
+
+const char *metric_text(Arena *arena, const Metric *metric) {
+    if (metric->type == METRIC_FLAG)
+        return metric->number != 0 ? "true" : "false";
+    return metric->type == METRIC_TEXT ? metric->text : text_number(arena, metric->number);
+}
+
+const char *metrics_summary(Arena *arena, const Metrics *metrics) {
+    Buffer out = {.arena = arena};
+    EACH(metric, metrics->list) {
+        buffer_join(&out, ", ", metric->name);
+        buffer_printf(&out, " %s", metric_text(arena, metric));
+    }
+    return buffer_text(&out);
+}
+
+json_t *metrics_json(Arena *arena, const Metrics *metrics) {
+    json_t *object = json_object();
+    EACH(metric, metrics->list) {
+        if (metric->type == METRIC_FLAG)
+            json_put(object, metric->name, json_boolean(metric->number != 0));
+        else if (metric->type == METRIC_NUMBER)
+            json_put(object, metric->name, json_amount(metric->number));
+        else
+            json_put(object, metric->name, json_text(arena, metric->text));
+    }
+    return object;
+}

@@ -1,0 +1,117 @@
+#include "sim/problem/problem.h"
+
+#include "base/stock/stock.h"
+#include "base/system/files.h"
+#include "base/system/paths.h"
+#include "base/text/strings.h"
+
+const char *const KIND_NAMES[] = {
+#define KIND(symbol, name) name,
+#include "sim/problem/kinds.def"
+#undef KIND
+    NULL};
+const char *const FEEDBACK_NAMES[] = {"score", "hint", "full", NULL};
+const char *const PROBLEM_KEYS[] = {"format",    "kind",        "id",       "title",
+                                    "statement", "points",      "rubric",   "feedback",
+                                    "language",  "answer_file", "template", NULL};
+
+#define KIND(symbol, name) extern const Reader symbol##_reader;
+#include "sim/problem/kinds.def"
+#undef KIND
+
+const Reader *reader_of(Kind kind) {
+    static const Reader *const readers[KIND_COUNT] = {
+#define KIND(symbol, name) &symbol##_reader,
+#include "sim/problem/kinds.def"
+#undef KIND
+    };
+    return readers[kind];
+}
+
+bool problem_read_kind(Findings *findings, const Node *root, Kind *kind) {
+    const Fields fields = fields_open_any(findings, root);
+    fields_check_format(fields);
+    if (fields_ok(fields) && fields_require(fields, "kind"))
+        *kind = (Kind)fields_choice(fields, "kind", KIND_NAMES, 0);
+    return fields_ok(fields);
+}
+
+const char *problem_read_id(Fields fields, const char *fallback) {
+    const char *id = fields_text(fields, "id", NULL);
+    if (!id)
+        return fallback;
+    // A dot would blur where the id ends in `answers/<id>.<extension>`.
+    if (!path_is_safe_name(id) || strpbrk(id, ". `"))
+        findings_fail(fields.findings, fields_place(fields, "id"), "%s",
+                      tr("an id names a file, so make it of letters, digits, `-` and `_`"));
+    return id;
+}
+
+bool problem_read_language(Fields fields, Language *language) {
+    const char *name = fields_text(fields, "language", NULL);
+    return name && (language_parse(name, language) ||
+                    findings_fail(fields.findings, fields_place(fields, "language"),
+                                  tr("`%s` must be one of: %s"), "language", "en, pt-BR"));
+}
+
+const Problem *problem_read(Findings *findings, const Node *root) {
+    enum { DEFAULT_POINTS = 10, MOST_POINTS = 100000 };
+    Problem *problem = NEW(findings->arena, Problem);
+    if (!problem_read_kind(findings, root, &problem->kind))
+        return NULL;
+    const Reader *reader = reader_of(problem->kind);
+    const Fields fields = fields_open_both(findings, root, PROBLEM_KEYS, reader->keys);
+    if (!fields_ok(fields))
+        return NULL;
+    const Source *source = root->place.source;
+    problem->root = root;
+    problem->id =
+        problem_read_id(fields, source ? path_stem(findings->arena, source->name) : "problem");
+    problem->title = fields_text(fields, "title", "");
+    problem->statement = fields_text(fields, "statement", "");
+    problem->points = fields_number(fields, "points", (Range){0, MOST_POINTS}, DEFAULT_POINTS);
+    problem->feedback = (Feedback)fields_choice(fields, "feedback", FEEDBACK_NAMES, FEEDBACK_FULL);
+    problem->has_language = problem_read_language(fields, &problem->language);
+    problem->template = fields_text(fields, "template", NULL);
+    problem->answer_file = fields_text(fields, "answer_file", NULL);
+    if (problem->answer_file && !path_is_safe_name(problem->answer_file))
+        findings_fail(findings, fields_place(fields, "answer_file"), "%s",
+                      tr("`answer_file` must be a file's name, with no folder"));
+    problem->data = reader->read(fields);
+    return fields_ok(fields) ? problem : NULL;
+}
+
+const Problem *problem_read_file(Findings *findings, const char *path) {
+    const Node *root = node_read_file(findings, path);
+    return root ? problem_read(findings, root) : NULL;
+}
+
+const char *problem_resolve_path(Arena *arena, const Node *path) {
+    const Source *source = path->place.source;
+    return source ? path_join(arena, path_folder(arena, source->name), path->text) : path->text;
+}
+
+const Node *problem_stock_file(Findings *findings, const char *path) {
+    const StockFile *file = stock_find(path);
+    if (!file)
+        return NULL;
+    return node_parse(findings, source_new(findings->arena, file->path, file->bytes.data));
+}
+
+const Node *problem_find_rubric(Findings *findings, Kind kind, const Node *reference) {
+    if (reference && reference->type != NODE_SCALAR)
+        return reference;
+    Arena *arena = findings->arena;
+    const char *name = reference && *reference->text ? reference->text : "default";
+    const Node *stock = problem_stock_file(
+        findings, arena_printf(arena, "rubrics/%s/%s.yaml", reader_of(kind)->rubrics, name));
+    if (stock || !reference)
+        return stock;
+    const char *path = problem_resolve_path(arena, reference);
+    if (file_exists(path))
+        return node_read_file(findings, path);
+    findings_fail(
+        findings, reference->place,
+        tr("there is no rubric file %s; the stock rubrics are default, strict and lenient"), path);
+    return NULL;
+}
