@@ -1,0 +1,73 @@
+// Short answers: lines of `name = value`, or two cells of a table.
+#pragma once
+
+#include "base/numbers/fraction.h"
+#include "checker/judge/judge.h"
+
+extern const Code CODE_WRONG_VALUE;
+extern const Code CODE_MISSING_VALUE;
+// The value is wrong, but follows from the student's own earlier ones, and so costs nothing.
+extern const Code CODE_CARRIED_FORWARD;
+
+typedef struct {
+    // The name folded by text_fold, and the value without any comment after it.
+    const char *key;
+    const char *text;
+    Place place;
+} Value;
+
+typedef LIST(Value) ValueList;
+
+// Every `name = value`, `name: value` or `name;value` line that has a value. Other lines are
+// passed over, so a file may hold a table as well.
+ValueList values_read(Arena *arena, const Source *source);
+
+// The value under any of the space-separated `names`, or NULL. A name given twice with different
+// values is an error, and reads as absent.
+const Value *values_find(Findings *findings, ValueList values, const char *names);
+
+// A number as people write it: `3,5`, `1,024`, `75%`, `11/32`, `8 cycles`, `14/7 = 2`.
+typedef struct {
+    // Two where a separator could be decimal or mark thousands; none if it is no number.
+    Fraction readings[2];
+    // Half a unit of the last decimal written; 0 if the reading has no decimals.
+    double rounding[2];
+    int count;
+    bool is_percent;
+} Quantity;
+
+Quantity quantity_parse(Arena *arena, const char *text);
+// Whether it is `right`, exactly or rounded to at least three figures or two decimals.
+bool quantity_is(Quantity quantity, Fraction right);
+
+// Walks through a list of questions, each worth the same, and carries errors forward.
+typedef struct {
+    Attempt *attempt;
+    ValueList values;
+    int asked;
+    int right;
+    int answered;
+} Quiz;
+
+// The metrics that quiz_finish sets: `valid`, `mistakes`, and `values`, the share that is right.
+#define QUIZ_METRICS "valid", "mistakes", "values"
+#define QUIZ_CODES &CODE_WRONG_VALUE, &CODE_MISSING_VALUE, &CODE_CARRIED_FORWARD
+
+typedef struct {
+    // Space-separated; the first is the one on the handout.
+    const char *names;
+    Fraction right;
+    // What follows from the student's own earlier values; unknown (zeroed) if nothing does.
+    Fraction carried;
+    // A share from 0 to 1, so that `75` may stand for 75%.
+    bool is_share;
+    // A sentence that states the rule without giving the value.
+    const char *rule;
+} Question;
+
+Quiz quiz_start(Attempt *attempt);
+// Returns the value to carry on with: the student's own, or the right one if they gave none.
+Fraction quiz_ask(Quiz *quiz, Question question);
+// For a question that the judge marks itself. Reports a missing value and returns NULL for it.
+const Value *quiz_take(Quiz *quiz, const char *names);
+void quiz_finish(const Quiz *quiz);

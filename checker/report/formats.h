@@ -1,0 +1,15 @@
+// The report's formats for people and programs.
+#pragma once
+
+#include "checker/report/report.h"
+
+typedef struct {
+    const char *name;
+    // It shows the judges' pictures, so they must be drawn at every feedback level.
+    bool shows_pictures;
+    void (*write)(Buffer *out, const Report *report, bool colour);
+} ReportFormat;
+
+// NULL if there is none of this name.
+const ReportFormat *report_format_find(const char *name);
+StringList report_format_names(Arena *arena);

@@ -1,0 +1,53 @@
+#include "checker/report/report.h"
+
+double score_round(double points) {
+    // The small term keeps 0.285, which is stored a little low, from rounding down.
+    return (double)(int64_t)(points * 100 + (points < 0 ? -0.5000001 : 0.5000001)) / 100;
+}
+
+double report_score(const Report *report) {
+    double score = 0;
+    EACH(problem, report->problems)
+        score += problem->score;
+    return score_round(score);
+}
+
+double report_max_score(const Report *report) {
+    double score = 0;
+    EACH(problem, report->problems)
+        score += problem->max_score;
+    return score_round(score);
+}
+
+bool report_has_full_marks(const Report *report) {
+    EACH(problem, report->problems)
+        if (problem->status != STATUS_CORRECT)
+            return false;
+    return true;
+}
+
+const char *status_name(Status status) {
+    static const char *const names[] = {TR_LATER("correct"), TR_LATER("partial"), TR_LATER("wrong"),
+                                        TR_LATER("missing"), TR_LATER("unreadable")};
+    return names[status];
+}
+
+void report_restrict(ProblemReport *report, Feedback feedback) {
+    if (feedback == FEEDBACK_FULL)
+        return;
+    report->explanation.blocks.count = 0;
+    EACH(finding, report->findings.list) {
+        int kept = 0;
+        EACH(remark, finding->remarks)
+            if (!remark->reveals)
+                finding->remarks.items[kept++] = *remark;
+        finding->remarks.count = kept;
+    }
+    if (feedback == FEEDBACK_HINT)
+        return;
+    report->picture.blocks.count = 0;
+    report->metrics.list.count = 0;
+    // Why a file cannot be read tells nothing of the solution, and the student must know it.
+    if (report->status != STATUS_MISSING && report->status != STATUS_UNREADABLE)
+        report->findings = (Findings){.arena = report->findings.arena};
+}

@@ -1,0 +1,65 @@
+// The one structure from which every output format is drawn.
+#pragma once
+
+#include "base/document/document.h"
+#include "sim/problem/metrics.h"
+#include "sim/problem/problem.h"
+
+typedef enum {
+    STATUS_CORRECT,
+    STATUS_PARTIAL,
+    STATUS_WRONG,
+    STATUS_MISSING,
+    STATUS_UNREADABLE,
+} Status;
+
+typedef struct {
+    const char *id;
+    double score;
+    double max_score;
+} CriterionScore;
+
+typedef struct {
+    const char *id;
+    double points;
+} DeductionScore;
+
+typedef struct {
+    const char *id;
+    const char *title;
+    Kind kind;
+    Status status;
+    // In points, to two decimals.
+    double score;
+    double max_score;
+    LIST(CriterionScore) criteria;
+    LIST(DeductionScore) deductions;
+    Metrics metrics;
+    Findings findings;
+    // The answer's name, and its text if it could be read.
+    const char *file;
+    const Source *source;
+    // As in Attempt.
+    Document picture;
+    Document explanation;
+} ProblemReport;
+
+typedef struct {
+    LIST(ProblemReport) problems;
+} Report;
+
+double report_score(const Report *report);
+double report_max_score(const Report *report);
+bool report_has_full_marks(const Report *report);
+// To two decimals, as all scores are.
+double score_round(double points);
+
+// As reports spell it; pass it through `tr` for people.
+const char *status_name(Status status);
+
+// Takes out whatever this level must not show, so that no format can leak it.
+void report_restrict(ProblemReport *report, Feedback feedback);
+
+void report_write_text(Buffer *out, const Report *report, bool colour);
+// The caller owns it, and may add to it.
+json_t *report_json(Arena *arena, const Report *report);

@@ -1,0 +1,17 @@
+// What a cell of cycles can mean. `34` may be 34 or 3 to 4, so a cell has several readings, and
+// its neighbours in the row settle which one the student meant.
+#pragma once
+
+#include "base/memory/arena.h"
+
+enum { MOST_READINGS = 8, MOST_CYCLE = 9999999 };
+
+typedef struct {
+    // The plainest first. There are none if the cell cannot be read; an empty cell reads {0, 0}.
+    Range options[MOST_READINGS];
+    int count;
+    // A spreadsheet turned it into a date.
+    bool was_date;
+} Readings;
+
+Readings cycles_read(Arena *arena, const char *text);

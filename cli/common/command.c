@@ -1,0 +1,168 @@
+#include "cli/common/command.h"
+
+#include "base/system/parallel.h"
+#include "base/text/strings.h"
+#include "cli/common/console.h"
+
+const Option COMMON_OPTIONS[] = {
+    {"lang", "LANGUAGE", TR_LATER("en or pt-BR; by default that of the file, or else the locale")},
+    {"help", NULL, TR_LATER("show this help")},
+    {"version", NULL, TR_LATER("show the version")},
+    {NULL, NULL, NULL},
+};
+
+const char *option_text(const Invocation *invocation, const char *name) {
+    const int index = string_list_find(invocation->option_names, name);
+    return index < 0 ? NULL : invocation->option_values.items[index];
+}
+
+bool option_flag(const Invocation *invocation, const char *name) {
+    return option_text(invocation, name) != NULL;
+}
+
+const char *option_required(Invocation *invocation, const char *name) {
+    const char *text = option_text(invocation, name);
+    if (!text)
+        findings_fail(invocation->findings, NOWHERE, tr("--%s is missing; see `%s --help`"), name,
+                      invocation->called);
+    return text;
+}
+
+int option_int(Invocation *invocation, const char *name, Range allowed, int fallback) {
+    const char *text = option_text(invocation, name);
+    int value = fallback;
+    if (!text || (text_to_int(text, &value) && range_has(allowed, value)))
+        return value;
+    findings_fail(invocation->findings, NOWHERE, tr("--%s must be a whole number from %d to %d"),
+                  name, allowed.least, allowed.most);
+    return fallback;
+}
+
+int option_choice(Invocation *invocation, const char *name, const char *const *choices,
+                  int fallback) {
+    const char *text = option_text(invocation, name);
+    const int index = text ? names_find(choices, text) : fallback;
+    if (!text || index >= 0)
+        return index;
+    findings_fail(invocation->findings, NOWHERE, tr("--%s must be one of: %s"), name,
+                  text_join(invocation->arena, names_list(invocation->arena, choices), ", "));
+    return fallback;
+}
+
+int option_jobs(Invocation *invocation) {
+    return option_int(invocation, "jobs", (Range){1, 256}, parallel_default_jobs());
+}
+
+void invocation_prefer_language(const Invocation *invocation, bool has_language,
+                                Language language) {
+    if (has_language && !option_flag(invocation, "lang"))
+        language_use(language);
+}
+
+static const Option *find_option(Invocation *invocation, const char *name) {
+    const Option *const lists[] = {invocation->command->options, COMMON_OPTIONS};
+    StringList names = {0};
+    for (int i = 0; i < COUNT_OF(lists); i++) {
+        for (const Option *option = lists[i]; option && option->name; option++) {
+            if (text_equals(option->name, name))
+                return option;
+            PUSH(invocation->arena, names, option->name);
+        }
+    }
+    findings_fail(invocation->findings, NOWHERE, tr("there is no option --%s; the nearest is --%s"),
+                  name, text_nearest(names, name));
+    return NULL;
+}
+
+// Returns whether it used `next`, the argument after this one.
+static bool parse_option(Invocation *invocation, const char *argument, const char *next) {
+    argument = text_equals(argument, "-h") ? "help" : argument + strspn(argument, "-");
+    const char *equals = strchr(argument, '=');
+    const Option *option =
+        find_option(invocation, arena_text(invocation->arena, argument, strcspn(argument, "=")));
+    if (!option)
+        return false;
+    const char *value = equals ? equals + 1 : next;
+    if (option_flag(invocation, option->name))
+        findings_fail(invocation->findings, NOWHERE, tr("--%s is given twice"), option->name);
+    else if (option->value && (!value || !*value))
+        findings_fail(invocation->findings, NOWHERE, tr("--%s needs a value"), option->name);
+    else if (!option->value && equals)
+        findings_fail(invocation->findings, NOWHERE, tr("--%s takes no value"), option->name);
+    PUSH(invocation->arena, invocation->option_names, option->name);
+    PUSH(invocation->arena, invocation->option_values, option->value && value ? value : "");
+    return option->value && !equals;
+}
+
+static void parse_arguments(Invocation *invocation, int count, char **arguments) {
+    bool only_operands = false;
+    for (int i = 0; i < count; i++) {
+        if (only_operands || arguments[i][0] != '-' || !arguments[i][1])
+            PUSH(invocation->arena, invocation->operands, arguments[i]);
+        else if (text_equals(arguments[i], "--"))
+            only_operands = true;
+        else if (parse_option(invocation, arguments[i], i + 1 < count ? arguments[i + 1] : NULL))
+            i++;
+    }
+    const char *name = option_text(invocation, "lang");
+    Language language = language_current();
+    if (name && !language_parse(name, &language))
+        findings_fail(invocation->findings, NOWHERE, tr("--%s must be one of: %s"), "lang",
+                      "en, pt-BR");
+    language_use(language);
+}
+
+static void write_calls(Buffer *out, const char *called, const char *lines) {
+    const StringList calls = text_split(out->arena, lines, '\n');
+    EACH(call, calls)
+        buffer_printf(out, "  %s%s%s\n", called, **call ? " " : "", *call);
+}
+
+void command_write_help(Buffer *out, const Command *command, const char *called) {
+    buffer_printf(out, "%s\n\n%s\n", tr(command->summary), tr("Usage:"));
+    write_calls(out, called, command->usage);
+    buffer_printf(out, "\n%s\n", tr("Options:"));
+    const Option *const lists[] = {command->options, COMMON_OPTIONS};
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        for (const Option *option = lists[i]; option && option->name; option++)
+            buffer_printf(
+                out, "  --%-20s %s\n",
+                arena_printf(out->arena, "%s %s", option->name, option->value ? option->value : ""),
+                tr(option->help));
+    buffer_printf(out, "\n%s\n", tr("Example:"));
+    write_calls(out, called, command->example);
+}
+
+static ExitStatus dispatch(Invocation *invocation) {
+    const Command *command = invocation->command;
+    Buffer out = {.arena = invocation->arena};
+    if (option_flag(invocation, "help")) {
+        command_write_help(&out, command, invocation->called);
+    } else if (option_flag(invocation, "version")) {
+        buffer_add(&out, "pipegrade " PIPEGRADE_VERSION "\n");
+    } else if (range_has(command->operands, invocation->operands.count)) {
+        return command->run(invocation);
+    } else {
+        findings_fail(invocation->findings, NOWHERE, "%s",
+                      invocation->operands.count < command->operands.least
+                          ? tr("an argument is missing")
+                          : tr("there are too many arguments"));
+        const StringList calls = text_split(invocation->arena, command->usage, '\n');
+        EACH(call, calls)
+            findings_hint(invocation->findings, "%s %s", invocation->called, *call);
+    }
+    console_print(&out);
+    return EXIT_DONE;
+}
+
+ExitStatus command_run(const Command *command, const char *called, int count, char **arguments) {
+    Findings findings = {.arena = arena_new()};
+    Invocation invocation = {
+        .arena = findings.arena, .command = command, .called = called, .findings = &findings};
+    parse_arguments(&invocation, count, arguments);
+    const ExitStatus status = findings.errors ? EXIT_TROUBLE : dispatch(&invocation);
+    console_check_output(&findings);
+    console_report(&findings);
+    arena_free(findings.arena);
+    return findings.errors ? EXIT_TROUBLE : status;
+}

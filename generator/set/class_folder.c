@@ -1,0 +1,114 @@
+#include "generator/set/class_folder.h"
+
+#include "base/system/files.h"
+#include "base/system/paths.h"
+#include "base/text/strings.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct {
+    Findings *findings;
+    const ClassFolder *class;
+    // Paths from the class folder.
+    StringList fresh;
+    StringList changed;
+    StringList stale;
+} Comparison;
+
+bool class_folder_open(Findings *findings, const char *folder, ClassFolder *class) {
+    const char *draft = arena_printf(findings->arena, ".draft-%ld", (long)getpid());
+    *class = (ClassFolder){folder, path_join(findings->arena, folder, draft),
+                           file_type(folder) == ENTRY_NONE};
+    return folder_remove(findings, class->draft) && folder_make(findings, class->draft);
+}
+
+static bool have_same_bytes(const char *drafted, const char *present) {
+    Findings scratch = {.arena = arena_new()};
+    Bytes ours = {"", 0};
+    Bytes theirs = {"", 0};
+    const bool same = file_read(&scratch, drafted, SIZE_MAX / 4, &ours) &&
+                      file_read(&scratch, present, ours.size, &theirs) &&
+                      ours.size == theirs.size && memcmp(ours.data, theirs.data, ours.size) == 0;
+    arena_free(scratch.arena);
+    return same;
+}
+
+// A problem file that stayed behind would still be graded.
+static bool find_stale(Comparison *comparison, const char *inner, StringList drafted) {
+    Arena *arena = comparison->findings->arena;
+    if (!text_starts_with(inner, "students/") || !text_equals(path_name(inner), "problems"))
+        return true;
+    StringList present = {0};
+    if (!folder_list(comparison->findings, path_join(arena, comparison->class->folder, inner),
+                     &present))
+        return false;
+    EACH(name, present)
+        if (text_ends_with(*name, ".yaml") && string_list_find(drafted, *name) < 0)
+            PUSH(arena, comparison->stale, path_join(arena, inner, *name));
+    return true;
+}
+
+static bool compare(Comparison *comparison, const char *inner) {
+    Arena *arena = comparison->findings->arena;
+    StringList names = {0};
+    if (!folder_list(comparison->findings, path_join(arena, comparison->class->draft, inner),
+                     &names))
+        return false;
+    EACH(name, names) {
+        const char *path = path_join(arena, inner, *name);
+        const char *drafted = path_join(arena, comparison->class->draft, path);
+        const char *present = path_join(arena, comparison->class->folder, path);
+        if (file_type(present) == ENTRY_NONE) {
+            PUSH(arena, comparison->fresh, path);
+        } else if (file_type(drafted) != ENTRY_FOLDER) {
+            if (!have_same_bytes(drafted, present))
+                PUSH(arena, comparison->changed, path);
+        } else if (!compare(comparison, path)) {
+            return false;
+        }
+    }
+    return find_stale(comparison, inner, names);
+}
+
+static bool move_in(Findings *findings, const ClassFolder *class, StringList paths) {
+    EACH(path, paths) {
+        const char *target = path_join(findings->arena, class->folder, *path);
+        if (rename(path_join(findings->arena, class->draft, *path), target) != 0)
+            return findings_fail(findings, NOWHERE, tr("cannot write %s: %s"), target,
+                                 strerror(errno));
+    }
+    return true;
+}
+
+bool class_folder_commit(Findings *findings, const ClassFolder *class, bool force) {
+    Comparison comparison = {.findings = findings, .class = class};
+    if (!compare(&comparison, ""))
+        return false;
+    const int differences = comparison.changed.count + comparison.stale.count;
+    if (differences && !force) {
+        findings_fail(findings, NOWHERE,
+                      tr_plural("%s holds a different class: %d file would change, %s",
+                                "%s holds a different class: %d files would change, among them %s",
+                                differences),
+                      class->folder, differences,
+                      (comparison.changed.count ? comparison.changed : comparison.stale).items[0]);
+        findings_hint(findings, "%s",
+                      tr("Nothing was written. If it was handed out, keep it: grades depend on it. "
+                         "Choose another --out, or pass --force to replace it."));
+        return false;
+    }
+    EACH(path, comparison.stale)
+        if (!folder_remove(findings, path_join(findings->arena, class->folder, *path)))
+            return false;
+    return move_in(findings, class, comparison.fresh) &&
+           move_in(findings, class, comparison.changed);
+}
+
+void class_folder_close(Findings *findings, const ClassFolder *class) {
+    folder_remove(findings, class->draft);
+    // This succeeds only if the folder is still empty.
+    if (class->is_new)
+        rmdir(class->folder);
+}
