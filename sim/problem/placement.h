@@ -1,0 +1,12 @@
+// Where a student's problems live: which repository, and which folder of it. Set files and class
+// folders say it with the same two keys.
+#pragma once
+
+#include "base/yaml/fields.h"
+
+// `subfolder`, without slashes at its ends; "" if there is none. It never leaves the repository.
+const char *placement_read_subfolder(Fields fields);
+// `repo`, a URL or path that holds `{student}` or `{team}`, and perhaps `{name}`; "" if none.
+const char *placement_read_pattern(Fields fields);
+// `{student}` and `{team}` both become `owner`, as a team shares one repository.
+const char *placement_fill(Arena *arena, const char *pattern, const char *name, const char *owner);
