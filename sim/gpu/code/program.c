@@ -1,0 +1,61 @@
+#include "sim/gpu/code/program.h"
+
+#include "base/text/strings.h"
+
+const GpuOpcodeInfo GPU_OPCODES[GPU_OPCODE_COUNT] = {
+#define GPU_OPCODE(name, operands, work, symbol, spellings)                                        \
+    {operands, WORK_##work, symbol, spellings},
+#include "sim/gpu/code/opcodes.def"
+#undef GPU_OPCODE
+};
+
+GpuOpcode gpu_opcode_spelled(const char *mnemonic) {
+    int opcode = 0;
+    while (opcode < GPU_OPCODE_COUNT && !text_is_one_of(mnemonic, GPU_OPCODES[opcode].spellings))
+        opcode++;
+    return (GpuOpcode)opcode;
+}
+
+GpuOpcode gpu_opcode_for_symbol(const char *symbol) {
+    int opcode = *symbol ? 0 : GPU_OPCODE_COUNT;
+    while (opcode < GPU_OPCODE_COUNT && !text_equals(symbol, GPU_OPCODES[opcode].symbol))
+        opcode++;
+    return (GpuOpcode)opcode;
+}
+
+const char *gpu_mnemonic(Arena *arena, GpuOpcode opcode) {
+    const char *spellings = GPU_OPCODES[opcode].spellings;
+    return arena_text(arena, spellings, strcspn(spellings, " "));
+}
+
+int gpu_builtin_named(const char *name) {
+    static const char *const names[] = {"threadIdx.x", "threadIdx.y", "threadIdx.z", "blockIdx.x",
+                                        "blockIdx.y",  "blockIdx.z",  "blockDim.x",  "blockDim.y",
+                                        "blockDim.z",  "gridDim.x",   "gridDim.y",   "gridDim.z",
+                                        "gid",         "warpSize"};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (text_equals_ignoring_case(name, names[i]))
+            return i;
+    return text_equals_ignoring_case(name, "tid") ? BUILTIN_THREAD_INDEX : -1;
+}
+
+int gpu_name_find(GpuNames names, const char *name) {
+    for (int i = 0; i < names.count; i++)
+        if (text_equals_ignoring_case(names.items[i].name, name))
+            return i;
+    return GPU_NONE;
+}
+
+int gpu_program_registers(const GpuProgram *program) {
+    int count = 0;
+    EACH(reg, program->registers)
+        count += reg->name[0] != 'p';
+    return count;
+}
+
+bool gpu_program_has(const GpuProgram *program, GpuOpcode opcode) {
+    EACH(instruction, program->instructions)
+        if (instruction->opcode == opcode)
+            return true;
+    return false;
+}

@@ -1,0 +1,123 @@
+// A GPU program: what one thread runs. Assembly and CUDA C both end up here.
+#pragma once
+
+#include "base/messages/findings.h"
+
+typedef enum {
+#define GPU_OPCODE(name, operands, work, symbol, spellings) GPU_##name,
+#include "sim/gpu/code/opcodes.def"
+#undef GPU_OPCODE
+    GPU_OPCODE_COUNT
+} GpuOpcode;
+
+// Which latency an instruction has. Branches and barriers have none.
+typedef enum { WORK_LOAD, WORK_STORE, WORK_ADD, WORK_MUL, WORK_DIV, WORK_CONTROL } GpuWork;
+
+typedef struct {
+    const char *operands;
+    GpuWork work;
+    const char *symbol;
+    const char *spellings;
+} GpuOpcodeInfo;
+
+extern const GpuOpcodeInfo GPU_OPCODES[GPU_OPCODE_COUNT];
+
+// Both return GPU_OPCODE_COUNT if there is none. The mnemonic is in lower case.
+GpuOpcode gpu_opcode_spelled(const char *mnemonic);
+GpuOpcode gpu_opcode_for_symbol(const char *symbol);
+const char *gpu_mnemonic(Arena *arena, GpuOpcode opcode);
+
+// The first four are followed by their y and z.
+typedef enum {
+    BUILTIN_THREAD_INDEX = 0,
+    BUILTIN_BLOCK_INDEX = 3,
+    BUILTIN_BLOCK_SIZE = 6,
+    BUILTIN_GRID_SIZE = 9,
+    // The thread's number in the whole launch.
+    BUILTIN_GLOBAL_ID = 12,
+    BUILTIN_WARP_SIZE,
+} GpuBuiltin;
+
+// The GpuBuiltin of this name, or -1.
+int gpu_builtin_named(const char *name);
+
+typedef enum {
+    GPU_OPERAND_NUMBER,
+    GPU_OPERAND_REGISTER,
+    GPU_OPERAND_BUILTIN,
+    GPU_OPERAND_PARAMETER,
+} GpuOperandType;
+
+// Zeroed, it is the number 0.
+typedef struct {
+    GpuOperandType type;
+    // The number itself, a GpuBuiltin, or an index into the program's registers or parameters.
+    int64_t value;
+} GpuOperand;
+
+enum { GPU_NONE = -1, GPU_MOST_SOURCES = 3, GPU_MOST_USED = 6 };
+
+typedef struct {
+    GpuOpcode opcode;
+    GpuWork work;
+    // The register that it writes, or GPU_NONE.
+    int writes;
+    GpuOperand sources[GPU_MOST_SOURCES];
+    int source_count;
+    // It touches array[index + offset]; `array` is GPU_NONE if it touches no memory.
+    int array;
+    GpuOperand index;
+    int64_t offset;
+    // It runs in the threads in which this register is not 0, or is 0 if `guard_is_negated`.
+    int guard;
+    bool guard_is_negated;
+    // Every register that it reads: sources, index and guard.
+    int reads[GPU_MOST_USED];
+    int read_count;
+    // For a branch or an exit: where it leads, and where its two sides meet again. The number of
+    // instructions stands for the end.
+    int target;
+    int join;
+    // As written, without its label and comment.
+    const char *text;
+    Place place;
+} GpuInstruction;
+
+typedef struct {
+    const char *name;
+    // Where it is first named.
+    Place place;
+    // For arrays: the elements that each block has in shared memory; 0 for a global array.
+    int shared_size;
+} GpuName;
+
+typedef LIST(GpuName) GpuNames;
+
+typedef struct {
+    LIST(GpuInstruction) instructions;
+    // In lower case. Those that start with `p` are predicates, which take no room.
+    GpuNames registers;
+    GpuNames arrays;
+    GpuNames parameters;
+    // The assembly, which for a CUDA kernel is what it was lowered to.
+    const char *listing;
+} GpuProgram;
+
+// They keep every search by name short, and a thread's registers small.
+enum { GPU_MOST_INSTRUCTIONS = 2000, GPU_MOST_NAMES = 255, GPU_MOST_SHARED = 65536 };
+
+// GPU_NONE if it is not there.
+int gpu_name_find(GpuNames names, const char *name);
+// The registers that a thread needs, predicates apart.
+int gpu_program_registers(const GpuProgram *program);
+bool gpu_program_has(const GpuProgram *program, GpuOpcode opcode);
+// Sets each branch's `join` to its immediate post-dominator.
+void gpu_program_find_joins(Arena *arena, GpuProgram *program);
+
+static inline bool gpu_is_jump(const GpuInstruction *instruction) {
+    return instruction->opcode == GPU_BRANCH || instruction->opcode == GPU_EXIT;
+}
+
+static inline bool gpu_is_atomic(const GpuInstruction *instruction) {
+    return instruction->work == WORK_LOAD && instruction->opcode != GPU_LOAD;
+}
