@@ -20,6 +20,8 @@ typedef struct {
     CellMark mark;
     // Why the cell is as it is, such as the dependence behind a stall. May be NULL.
     const char *note;
+    // In a table on a page: a relative path that the cell leads to. May be NULL.
+    const char *link;
 } GridCell;
 
 typedef enum {
@@ -39,6 +41,14 @@ typedef struct {
     Range columns;
 } Outline;
 
+// An arrow down a picture, such as from a result to the instruction that waited for it.
+typedef struct {
+    int from_row;
+    int from_column;
+    int to_row;
+    int to_column;
+} GridArrow;
+
 // Row 0 holds the headings, and in a picture column 0 labels the rows.
 typedef struct {
     Arena *arena;
@@ -48,6 +58,7 @@ typedef struct {
     int columns;
     LIST(GridCell *) rows;
     LIST(Outline) outlines;
+    LIST(GridArrow) arrows;
 } Grid;
 
 Grid *grid_new(Arena *arena, GridType type, int columns);
@@ -56,6 +67,10 @@ Grid *grid_with_headings(Arena *arena, const char *const *headings);
 // Returns the new row's empty cells.
 GridCell *grid_add_row(Grid *grid);
 void grid_add_texts(Grid *grid, const char *const *texts);
+
+static inline bool grid_is_picture(const Grid *grid) {
+    return grid->type == GRID_TIME_ACROSS || grid->type == GRID_TIME_DOWN;
+}
 
 static inline const char *grid_text(const Grid *grid, int row, int column) {
     const char *text = grid->rows.items[row][column].text;
@@ -101,6 +116,8 @@ typedef struct {
     const char *x_label;
     const char *y_label;
     LIST(PlotPoint) points;
+    // A bar for each point, as in a histogram, instead of a line through them.
+    bool is_bars;
 } Plot;
 
 // The same facts as a table, for writers that cannot draw.

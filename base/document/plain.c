@@ -11,6 +11,24 @@ const Grid *block_as_grid(Arena *arena, const Block *block) {
     return block->plot ? plot_as_grid(arena, block->plot) : block->grid;
 }
 
+SpanList text_spans(Arena *arena, const char *text) {
+    SpanList spans = {0};
+    for (const char *open = strchr(text, '`'); open; open = strchr(open + 1, '`')) {
+        const char *close = strchr(open + 1, '`');
+        if (!close)
+            break;
+        if (close > open + 1) {
+            PUSH(arena, spans, (Span){arena_text(arena, text, (size_t)(open - text)), false});
+            PUSH(arena, spans,
+                 (Span){arena_text(arena, open + 1, (size_t)(close - open - 1)), true});
+            text = close + 1;
+        }
+        open = close;
+    }
+    PUSH(arena, spans, (Span){text, false});
+    return spans;
+}
+
 // Without colour, a wrong cell still has to show.
 static const char *shown_text(Arena *arena, const Grid *grid, int row, int column) {
     const char *text = grid_text(grid, row, column);

@@ -12,3 +12,13 @@ void grid_write_csv(Buffer *out, const Grid *grid, char separator);
 
 // The block's figure as a grid, or NULL if it is text.
 const Grid *block_as_grid(Arena *arena, const Block *block);
+
+typedef struct {
+    const char *text;
+    bool is_code;
+} Span;
+
+typedef LIST(Span) SpanList;
+
+// Parts text at its `backticks`. One that has no partner stays in the text.
+SpanList text_spans(Arena *arena, const char *text);

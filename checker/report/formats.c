@@ -1,6 +1,7 @@
 #include "checker/report/formats.h"
 
 #include "base/text/strings.h"
+#include "checker/report/html.h"
 
 static void write_json(Buffer *out, const Report *report, bool colour) {
     (void)colour;
@@ -10,6 +11,7 @@ static void write_json(Buffer *out, const Report *report, bool colour) {
 static const ReportFormat FORMATS[] = {
     {"text", false, report_write_text},
     {"json", false, write_json},
+    {"html", true, report_write_html},
 };
 
 const ReportFormat *report_format_find(const char *name) {

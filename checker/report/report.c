@@ -1,5 +1,8 @@
 #include "checker/report/report.h"
 
+#include "base/text/strings.h"
+#include "checker/judge/judge.h"
+
 double score_round(double points) {
     // The small term keeps 0.285, which is stored a little low, from rounding down.
     return (double)(int64_t)(points * 100 + (points < 0 ? -0.5000001 : 0.5000001)) / 100;
@@ -30,6 +33,31 @@ const char *status_name(Status status) {
     static const char *const names[] = {TR_LATER("correct"), TR_LATER("partial"), TR_LATER("wrong"),
                                         TR_LATER("missing"), TR_LATER("unreadable")};
     return names[status];
+}
+
+const char *report_marks(Arena *arena, const ProblemReport *problem) {
+    if (problem->status != STATUS_PARTIAL && problem->status != STATUS_WRONG)
+        return "";
+    Buffer marks = {.arena = arena};
+    EACH(criterion, problem->criteria)
+        buffer_join(&marks, ", ",
+                    arena_printf(arena, "%s %s/%s", criterion->id,
+                                 text_number(arena, criterion->score),
+                                 text_number(arena, criterion->max_score)));
+    EACH(deduction, problem->deductions)
+        buffer_join(
+            &marks, ", ",
+            arena_printf(arena, "%s -%s", deduction->id, text_number(arena, deduction->points)));
+    return buffer_text(&marks);
+}
+
+const char *report_measures(Arena *arena, const ProblemReport *problem) {
+    Buffer measures = {.arena = arena};
+    EACH(metric, problem->metrics.list)
+        if (names_find(judge_of(problem->kind)->headline, metric->name) >= 0)
+            buffer_join(&measures, ", ",
+                        arena_printf(arena, "%s %s", metric->name, metric_text(arena, metric)));
+    return buffer_text(&measures);
 }
 
 void report_restrict(ProblemReport *report, Feedback feedback) {

@@ -46,6 +46,8 @@ typedef struct {
 
 typedef struct {
     LIST(ProblemReport) problems;
+    // Whose work it is, to head a page. May be NULL.
+    const char *title;
 } Report;
 
 double report_score(const Report *report);
@@ -56,6 +58,10 @@ double score_round(double points);
 
 // As reports spell it; pass it through `tr` for people.
 const char *status_name(Status status);
+
+// One line each, or "": where points were lost, and the judge's headline metrics.
+const char *report_marks(Arena *arena, const ProblemReport *problem);
+const char *report_measures(Arena *arena, const ProblemReport *problem);
 
 // Takes out whatever this level must not show, so that no format can leak it.
 void report_restrict(ProblemReport *report, Feedback feedback);

@@ -3,38 +3,14 @@
 #include "base/messages/display.h"
 #include "base/text/escape.h"
 #include "base/text/strings.h"
-#include "checker/judge/judge.h"
 #include "checker/report/report.h"
 
-static void write_detail(Buffer *out, const Buffer *detail, bool colour) {
-    if (!detail->size)
+static void write_detail(Buffer *out, const char *detail, bool colour) {
+    if (!*detail)
         return;
     buffer_add(out, "  ");
-    display_styled(out, colour, STYLE_DIM, buffer_text(detail));
+    display_styled(out, colour, STYLE_DIM, detail);
     buffer_add_char(out, '\n');
-}
-
-static void write_marks(Buffer *out, const ProblemReport *problem, bool colour) {
-    Arena *arena = out->arena;
-    Buffer marks = {.arena = arena};
-    EACH(criterion, problem->criteria)
-        buffer_join(&marks, ", ",
-                    arena_printf(arena, "%s %s/%s", criterion->id,
-                                 text_number(arena, criterion->score),
-                                 text_number(arena, criterion->max_score)));
-    EACH(deduction, problem->deductions)
-        buffer_join(
-            &marks, ", ",
-            arena_printf(arena, "%s -%s", deduction->id, text_number(arena, deduction->points)));
-    if (problem->status == STATUS_PARTIAL || problem->status == STATUS_WRONG)
-        write_detail(out, &marks, colour);
-
-    Buffer measures = {.arena = arena};
-    EACH(metric, problem->metrics.list)
-        if (names_find(judge_of(problem->kind)->headline, metric->name) >= 0)
-            buffer_join(&measures, ", ",
-                        arena_printf(arena, "%s %s", metric->name, metric_text(arena, metric)));
-    write_detail(out, &measures, colour);
 }
 
 static void write_problem(Buffer *out, const ProblemReport *problem, bool colour) {
@@ -44,7 +20,8 @@ static void write_problem(Buffer *out, const ProblemReport *problem, bool colour
                   text_number(out->arena, problem->max_score));
     display_styled(out, colour, styles[problem->status], tr(status_name(problem->status)));
     buffer_add_char(out, '\n');
-    write_marks(out, problem, colour);
+    write_detail(out, report_marks(out->arena, problem), colour);
+    write_detail(out, report_measures(out->arena, problem), colour);
     display_findings(out, &problem->findings, colour);
     if (problem->explanation.blocks.count) {
         buffer_add_char(out, '\n');

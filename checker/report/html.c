@@ -1,0 +1,182 @@
+#include "checker/report/html.h"
+
+#include "base/document/html.h"
+#include "base/messages/display.h"
+#include "base/text/escape.h"
+#include "base/text/strings.h"
+#include "base/text/utf8.h"
+
+// A longer answer is shown around its findings only, and a longer line is cut.
+enum { MOST_LINES = 400, CONTEXT_LINES = 3, MOST_CHARACTERS = 400 };
+
+static DiagramLayout program_layout;
+
+void report_use_layout(DiagramLayout layout) {
+    program_layout = layout;
+}
+
+static const char *fraction_of(Arena *arena, double score, double max_score) {
+    return arena_printf(arena, "%s/%s", text_number(arena, score), text_number(arena, max_score));
+}
+
+static void write_status(Buffer *out, Status status) {
+    html_write_element(out, "span",
+                       arena_printf(out->arena, " class=\"status %s\"", status_name(status)),
+                       tr(status_name(status)));
+}
+
+static void write_finding(Buffer *out, const Finding *finding, const char *place) {
+    buffer_printf(out, "<div class=\"finding %s\"><p>", severity_name(finding->severity));
+    html_write_element(out, "b", "",
+                       arena_printf(out->arena, "%s:", tr(severity_name(finding->severity))));
+    html_write_inline(out, finding->message);
+    buffer_add(out, " <small>");
+    escape_xml(out, place ? place : "");
+    buffer_add(out, "</small></p>\n");
+    EACH(remark, finding->remarks)
+        html_write_element(out, "p", "", remark->text);
+    if (finding->code) {
+        buffer_add(out, "<details>");
+        html_write_element(out, "summary", "", finding->code->name);
+        html_write_element(out, "p", "", tr(finding->code->meaning));
+        buffer_add(out, "</details>");
+    }
+    buffer_add(out, "</div>\n");
+}
+
+// Line 0 if the finding has no place in the listing.
+static Position position_in(const Source *source, const Finding *finding) {
+    const Position position = place_position(finding->place);
+    return source && position.source == source ? position : (Position){0};
+}
+
+static void write_line(Buffer *out, const char *text, int number, const bool *is_marked) {
+    buffer_printf(out, "<div class=\"line\" data-line=\"%d\">", number);
+    for (int column = 0; *text && column < MOST_CHARACTERS;) {
+        const char *start = text;
+        const bool in_mark = is_marked[column];
+        for (; *text && column < MOST_CHARACTERS && is_marked[column] == in_mark; column++)
+            utf8_next(&text);
+        buffer_add(out, in_mark ? "<mark>" : "");
+        escape_xml(out, arena_text(out->arena, start, (size_t)(text - start)));
+        buffer_add(out, in_mark ? "</mark>" : "");
+    }
+    buffer_add(out, *text ? "...</div>\n" : "</div>\n");
+}
+
+static void write_line_with_findings(Buffer *out, const ProblemReport *problem,
+                                     const Position *positions, int line) {
+    const int count = problem->findings.list.count;
+    bool is_marked[MOST_CHARACTERS] = {false};
+    for (int i = 0; i < count; i++) {
+        const Position *at = &positions[i];
+        const int end = int_min(MOST_CHARACTERS, at->column - 1 + int_max(1, at->width));
+        for (int column = int_max(0, at->column - 1); at->line == line && column < end; column++)
+            is_marked[column] = true;
+    }
+    write_line(out, source_line(out->arena, problem->source, line), line, is_marked);
+    for (int i = 0; i < count; i++)
+        if (positions[i].line == line)
+            write_finding(out, &problem->findings.list.items[i],
+                          display_cell(out->arena, positions[i]));
+}
+
+static void write_listing(Buffer *out, const ProblemReport *problem, const Position *positions) {
+    const Source *source = problem->source;
+    int lines = source->line_starts.count - text_ends_with(source->text, "\n");
+    bool *is_near = NEW_ARRAY(out->arena, bool, source->line_starts.count + CONTEXT_LINES + 1);
+    for (int i = 0; i < problem->findings.list.count; i++) {
+        const int line = positions[i].line;
+        lines = int_max(lines, line);
+        for (int near = int_max(0, line - CONTEXT_LINES); near <= line + CONTEXT_LINES; near++)
+            is_near[near] = true;
+    }
+    buffer_add(out, "<figure><figcaption>");
+    escape_xml(out, display_place(out->arena, place_whole(source)));
+    buffer_add(out, "</figcaption><div class=\"listing\">\n");
+    for (int line = 1; line <= lines; line++) {
+        if (lines <= MOST_LINES || is_near[line])
+            write_line_with_findings(out, problem, positions, line);
+        else if (is_near[line - 1])
+            buffer_add(out, "<div class=\"line\" data-line=\"...\"></div>\n");
+    }
+    buffer_add(out, "</div></figure>\n");
+}
+
+static void write_findings(Buffer *out, const ProblemReport *problem) {
+    const Findings *findings = &problem->findings;
+    const Source *source = problem->status == STATUS_MISSING ? NULL : problem->source;
+    Position *positions = NEW_ARRAY(out->arena, Position, findings->list.count);
+    for (int i = 0; i < findings->list.count; i++) {
+        const Finding *finding = &findings->list.items[i];
+        positions[i] = position_in(source, finding);
+        if (!positions[i].line)
+            write_finding(out, finding, display_place(out->arena, finding->place));
+    }
+    if (source)
+        write_listing(out, problem, positions);
+    if (findings->dropped)
+        html_write_element(
+            out, "p", "",
+            arena_printf(out->arena,
+                         tr_plural("%d more finding is not shown.\n",
+                                   "%d more findings are not shown.\n", findings->dropped),
+                         findings->dropped));
+}
+
+static void write_marks(Buffer *out, const ProblemReport *problem) {
+    Arena *arena = out->arena;
+    const char *const details[] = {report_marks(arena, problem), report_measures(arena, problem)};
+    for (int i = 0; i < COUNT_OF(details); i++)
+        if (*details[i])
+            html_write_element(out, "p", " class=\"legend\"", details[i]);
+}
+
+static void write_problem(Buffer *out, const ProblemReport *problem, int number) {
+    buffer_printf(out, "<h2 id=\"problem-%d\">", number);
+    escape_xml(out, problem->id);
+    buffer_add(out, *problem->title ? ": " : "");
+    html_write_inline(out, problem->title);
+    buffer_printf(out, " &middot; %s ",
+                  fraction_of(out->arena, problem->score, problem->max_score));
+    write_status(out, problem->status);
+    buffer_add(out, "</h2>\n");
+    write_marks(out, problem);
+    write_findings(out, problem);
+    document_write_html(out, &problem->picture, program_layout);
+    if (problem->explanation.blocks.count)
+        html_write_element(out, "h3", "", tr("Explanation"));
+    document_write_html(out, &problem->explanation, program_layout);
+}
+
+static void write_overview(Buffer *out, const Report *report) {
+    buffer_add(out, "<table class=\"overview\">\n");
+    for (int i = 0; i < report->problems.count; i++) {
+        const ProblemReport *problem = &report->problems.items[i];
+        buffer_printf(out, "<tr><td><a href=\"#problem-%d\">", i + 1);
+        escape_xml(out, problem->id);
+        buffer_printf(out, "</a></td><td>%s</td><td>",
+                      fraction_of(out->arena, problem->score, problem->max_score));
+        write_status(out, problem->status);
+        buffer_add(out, "</td></tr>\n");
+    }
+    buffer_add(out, "</table>\n");
+}
+
+void report_write_html(Buffer *out, const Report *report, bool colour) {
+    (void)colour;
+    Arena *arena = out->arena;
+    const char *score = fraction_of(arena, report_score(report), report_max_score(report));
+    const char *title = report->title
+                            ? arena_printf(arena, tr("Feedback for %s: %s"), report->title, score)
+                            : arena_printf(arena, tr("Feedback: %s"), score);
+    page_open(out, &(Page){.title = title});
+    buffer_add(out, "<h1>");
+    escape_xml(out, title);
+    buffer_add(out, "</h1>\n");
+    if (report->problems.count > 1)
+        write_overview(out, report);
+    for (int i = 0; i < report->problems.count; i++)
+        write_problem(out, &report->problems.items[i], i + 1);
+    page_close(out);
+}
