@@ -96,6 +96,10 @@ const char *manifest_repo(Arena *arena, const Manifest *manifest, const Student 
     return placement_fill(arena, manifest->repo_pattern, manifest->name, student_variant(student));
 }
 
+const char *manifest_repo_path(Arena *arena, const Manifest *manifest, const char *path) {
+    return placement_path(arena, manifest->subfolder, path);
+}
+
 const char *manifest_student_folder(Arena *arena, const Manifest *manifest,
                                     const Student *student) {
     return path_join(arena, manifest->folder,

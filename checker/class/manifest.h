@@ -23,5 +23,8 @@ bool manifest_write(Findings *findings, const Manifest *manifest);
 // The roster's `repo` as written, or else the pattern filled in; "" if there is neither. Either
 // way, a relative path starts from the roster's folder.
 const char *manifest_repo(Arena *arena, const Manifest *manifest, const Student *student);
+// Where a file of a student's folder goes in their repository: under the subfolder, except for CI
+// files, which services look for at the root.
+const char *manifest_repo_path(Arena *arena, const Manifest *manifest, const char *path);
 // CLASS/students/<student or team>.
 const char *manifest_student_folder(Arena *arena, const Manifest *manifest, const Student *student);

@@ -1,55 +1,135 @@
 #include "checker/class/roster.h"
 
-#include "base/limits.h"
 #include "base/memory/map.h"
-#include "base/system/files.h"
 #include "base/system/paths.h"
-#include "base/table/table.h"
 #include "base/text/strings.h"
 
-static void add_student(Findings *findings, Roster *roster, Map *seen, Student student) {
-    Arena *arena = findings->arena;
-    // Folders that differ only in case are one folder on some systems.
-    const char *key = text_lower(arena, student.id);
-    const int earlier = map_get(seen, key);
-    if (!path_is_safe_name(student.id))
-        findings_fail(findings, student.place, tr("`%s` cannot name a student's folder"),
-                      text_excerpt(arena, student.id));
+// Both maps lead to students, from names in lower case: folders that differ only in case are one
+// folder on some systems.
+typedef struct {
+    Findings *findings;
+    const ClassSheet *sheet;
+    Roster *roster;
+    Map ids;
+    // To a team's first member.
+    Map teams;
+} Reading;
+
+// A student who has not yet linked an account has no user name, and still needs problems.
+static int find_id_column(const Reading *reading, const Row *row) {
+    const ClassSheet *sheet = reading->sheet;
+    const int own = sheet->columns[FIELD_STUDENT];
+    if (*row_cell(row, own).text || !sheet->falls_back)
+        return own;
+    EACH(column, sheet->identities) {
+        if (!*row_cell(row, *column).text)
+            continue;
+        findings_warning(reading->findings, NULL, row_cell(row, *column).place,
+                         tr("this student has no `%s`, and is known by `%s` instead"),
+                         row_cell(sheet->header, own).text, row_cell(sheet->header, *column).text);
+        findings_hint(reading->findings, "%s",
+                      tr("If it is filled in later, they will get other problems."));
+        return *column;
+    }
+    return own;
+}
+
+static Student read_student(const Reading *reading, const Row *row) {
+    Arena *arena = reading->findings->arena;
+    const ClassSheet *sheet = reading->sheet;
+    const int id = find_id_column(reading, row);
+    Student student = {.id = sheet_text(row, id),
+                       .name = sheet_text(row, sheet->columns[FIELD_NAME]),
+                       .repo = sheet_text(row, sheet->columns[FIELD_REPO]),
+                       .team = sheet_text(row, sheet->columns[FIELD_TEAM]),
+                       .place = row_cell(row, id).place};
+    const char *last_name = sheet_text(row, sheet->last_name);
+    if (*last_name)
+        student.name = text_trim(arena, arena_printf(arena, "%s %s", student.name, last_name));
+    EACH(column, sheet->identities)
+        if (*column != id && *sheet_text(row, *column))
+            PUSH(arena, student.aliases, sheet_text(row, *column));
+    return student;
+}
+
+static void check_id(Reading *reading, const Student *student) {
+    Findings *findings = reading->findings;
+    const Roster *roster = reading->roster;
+    const char *key = text_lower(findings->arena, student->id);
+    const int earlier = map_get(&reading->ids, key);
+    if (!*student->id)
+        findings_fail(findings, student->place, "%s", tr("this row names no student"));
+    else if (!path_is_safe_name(student->id))
+        findings_fail(findings, student->place, tr("`%s` cannot name a student's folder"),
+                      text_excerpt(findings->arena, student->id));
     else if (earlier != NOT_FOUND)
-        findings_fail(findings, student.place, tr("the student `%s` is also on line %d"),
-                      student.id, place_line(roster->students.items[earlier].place));
-    map_put(arena, seen, key, roster->students.count);
-    PUSH(arena, roster->students, student);
+        findings_fail(findings, student->place, tr("the student `%s` is also on line %d"),
+                      student->id, place_line(roster->students.items[earlier].place));
+    else
+        map_put(findings->arena, &reading->ids, key, roster->students.count);
+}
+
+// The first member keeps the team's spelling and its repository.
+static void join_team(Reading *reading, Student *student, const Row *row) {
+    Findings *findings = reading->findings;
+    const int *columns = reading->sheet->columns;
+    const char *key = text_lower(findings->arena, student->team);
+    const int index = map_get(&reading->teams, key);
+    if (index == NOT_FOUND) {
+        map_put(findings->arena, &reading->teams, key, reading->roster->students.count);
+        if (!path_is_safe_name(student->team))
+            findings_fail(findings, row_cell(row, columns[FIELD_TEAM]).place,
+                          tr("`%s` cannot name a team's folder"),
+                          text_excerpt(findings->arena, student->team));
+        return;
+    }
+    Student *first = &reading->roster->students.items[index];
+    student->team = first->team;
+    if (!*first->repo)
+        first->repo = student->repo;
+    // A repository's address may hold a token, so the error does not show the line.
+    else if (*student->repo && !text_equals(student->repo, first->repo))
+        findings_fail(findings, place_whole(row->place.source),
+                      tr("the team `%s` has two repositories; see lines %d and %d"), first->team,
+                      place_line(first->place), place_line(student->place));
+}
+
+static void settle_teams(Reading *reading) {
+    Findings *findings = reading->findings;
+    EACH(student, reading->roster->students) {
+        const int index =
+            map_get(&reading->teams, text_lower(findings->arena, student_variant(student)));
+        if (index == NOT_FOUND)
+            continue;
+        const Student *first = &reading->roster->students.items[index];
+        if (*student->team)
+            student->repo = first->repo;
+        else
+            findings_fail(findings, student->place,
+                          tr("the student `%s` would share a folder with the team on line %d"),
+                          student->id, place_line(first->place));
+    }
+}
+
+const Roster *roster_from_sheet(Findings *findings, const ClassSheet *sheet) {
+    const int errors_before = findings->errors;
+    Reading reading = {
+        .findings = findings, .sheet = sheet, .roster = NEW(findings->arena, Roster)};
+    reading.roster->path = sheet->path;
+    EACH(row, sheet->rows) {
+        Student student = read_student(&reading, *row);
+        check_id(&reading, &student);
+        if (*student.team)
+            join_team(&reading, &student, *row);
+        PUSH(findings->arena, reading.roster->students, student);
+    }
+    settle_teams(&reading);
+    return findings->errors == errors_before ? reading.roster : NULL;
 }
 
 const Roster *roster_read_file(Findings *findings, const char *path) {
-    Arena *arena = findings->arena;
-    const int errors_before = findings->errors;
-    const Source *source = file_read_source(findings, path, LIMIT_UNPACKED_BYTES);
-    Table table;
-    if (!source || !table_read(findings, source, &table))
-        return NULL;
-    const Row *end = table.rows.items + table.rows.count;
-    const Row *header = table.rows.items;
-    while (header < end && row_find_column(arena, header, "student", 0) == NO_COLUMN)
-        header++;
-    if (end - header < 2 || end - header > LIMIT_ROSTER_STUDENTS + 1) {
-        findings_fail(findings, source_line_place(source, 1),
-                      tr("a roster has the heading `student,name,repo` and from 1 to %d students"),
-                      LIMIT_ROSTER_STUDENTS);
-        return NULL;
-    }
-    const int id = row_find_column(arena, header, "student", 0);
-    const int name = row_find_column(arena, header, "name", 0);
-    const int repo = row_find_column(arena, header, "repo", 0);
-    Roster *roster = NEW(arena, Roster);
-    roster->path = path;
-    Map seen = {0};
-    for (const Row *row = header + 1; row < end; row++)
-        add_student(findings, roster, &seen,
-                    (Student){row_cell(row, id).text, row_cell(row, name).text,
-                              row_cell(row, repo).text, "", row_cell(row, id).place});
-    return findings->errors == errors_before ? roster : NULL;
+    ClassSheet sheet;
+    return sheet_read(findings, path, NULL, &sheet) ? roster_from_sheet(findings, &sheet) : NULL;
 }
 
 const Roster *roster_numbered(Arena *arena, int count) {
@@ -57,6 +137,6 @@ const Roster *roster_numbered(Arena *arena, int count) {
     roster->path = "";
     for (int i = 1; i <= count; i++)
         PUSH(arena, roster->students,
-             (Student){arena_printf(arena, "s%d", i), "", "", "", NOWHERE});
+             (Student){.id = arena_printf(arena, "s%d", i), .name = "", .repo = "", .team = ""});
     return roster;
 }

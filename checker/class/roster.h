@@ -1,7 +1,7 @@
 // Who is in the class, and where their work is.
 #pragma once
 
-#include "base/messages/findings.h"
+#include "checker/class/sheet.h"
 
 typedef struct {
     // It can safely name a folder.
@@ -11,6 +11,8 @@ typedef struct {
     const char *repo;
     const char *team;
     Place place;
+    // What else the roster knows them by, such as an email address or a student number.
+    StringList aliases;
 } Student;
 
 // Whose problems a student has: the name of the folder under `students/` and `keys/`.
@@ -24,7 +26,10 @@ typedef struct {
     LIST(Student) students;
 } Roster;
 
-// NULL after an error.
+// Reads a plain roster, or an export from Canvas, Moodle, Classroom 50 or GitHub Classroom. NULL
+// after an error.
 const Roster *roster_read_file(Findings *findings, const char *path);
+// Likewise, from a sheet whose columns the caller may have chosen.
+const Roster *roster_from_sheet(Findings *findings, const ClassSheet *sheet);
 // The students s1 to s<count>.
 const Roster *roster_numbered(Arena *arena, int count);

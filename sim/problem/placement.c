@@ -12,7 +12,8 @@ const char *placement_read_subfolder(Fields fields) {
     EACH(part, parts) {
         if (!**part || text_equals(*part, "."))
             continue;
-        is_safe = is_safe && path_is_safe_name(*part);
+        // A workflow would expand what follows a dollar sign.
+        is_safe = is_safe && path_is_safe_name(*part) && !strchr(*part, '$');
         buffer_join(&path, "/", *part);
     }
     if (!is_safe)
@@ -44,4 +45,9 @@ const char *placement_fill(Arena *arena, const char *pattern, const char *name, 
         }
     }
     return buffer_text(&out);
+}
+
+const char *placement_path(Arena *arena, const char *subfolder, const char *path) {
+    const bool is_for_ci = text_starts_with(path, ".github/") || text_starts_with(path, ".gitlab");
+    return is_for_ci ? path : path_join(arena, subfolder, path);
 }

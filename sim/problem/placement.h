@@ -10,3 +10,5 @@ const char *placement_read_subfolder(Fields fields);
 const char *placement_read_pattern(Fields fields);
 // `{student}` and `{team}` both become `owner`, as a team shares one repository.
 const char *placement_fill(Arena *arena, const char *pattern, const char *name, const char *owner);
+// Where a file of a student's folder goes in the repository.
+const char *placement_path(Arena *arena, const char *subfolder, const char *path);
