@@ -1,8 +1,10 @@
 #include "base/limits.h"
+#include "base/memory/map.h"
 #include "base/system/files.h"
 #include "base/system/parallel.h"
+#include "base/system/paths.h"
 #include "base/text/strings.h"
-#include "checker/class/roster.h"
+#include "checker/class/manifest.h"
 #include "cli/common/command.h"
 #include "cli/common/console.h"
 #include "cli/common/keys.h"
@@ -10,31 +12,70 @@
 #include "generator/set/class_folder.h"
 
 #include <stdatomic.h>
+#include <unistd.h>
 
 typedef struct {
     const Set *set;
-    const Roster *roster;
+    // One for each team, and for each student who has none.
+    LIST(Assignment) assignments;
+    CiFiles ci;
     const char *draft;
     atomic_bool has_failed;
 } Generation;
 
+static void list_assignments(Arena *arena, Generation *generation, const Roster *roster) {
+    Map seen = {0};
+    EACH(student, roster->students) {
+        const char *owner = student_variant(student);
+        const char *name = *student->team && !*student->name ? student->id : student->name;
+        const int index = map_get(&seen, owner);
+        if (index == NOT_FOUND) {
+            map_put(arena, &seen, owner, generation->assignments.count);
+            PUSH(arena, generation->assignments,
+                 (Assignment){.set = generation->set, .student = owner, .name = name});
+        } else {
+            Assignment *team = &generation->assignments.items[index];
+            team->name = arena_printf(arena, "%s; %s", team->name, name);
+        }
+    }
+}
+
+static const char *shared_checker(Arena *arena, const Generation *generation) {
+    return path_join(arena, generation->draft, ".checker");
+}
+
+// The checker is most of a student's folder, so all share one copy where links can be made.
+static bool write_ci_file(Findings *findings, const Generation *generation, const char *folder,
+                          const CiFile *file) {
+    Arena *arena = findings->arena;
+    const char *path = path_join(arena, folder, file->path);
+    if (text_equals(file->path, CI_BUNDLE_PATH)) {
+        if (!folder_make(findings, path_folder(arena, path)))
+            return false;
+        if (link(shared_checker(arena, generation), path) == 0)
+            return true;
+    }
+    return (file->is_executable ? file_write_executable : file_write)(findings, path, file->bytes);
+}
+
 static bool generate_student(Findings *findings, const Generation *generation, int index) {
     Arena *arena = findings->arena;
-    const Student *student = &generation->roster->students.items[index];
-    Assignment assignment = {.set = generation->set, .student = student->id, .name = student->name};
+    Assignment assignment = generation->assignments.items[index];
     if (!assignment_make(findings, &assignment))
         return false;
     EACH(variant, assignment.variants)
         if (!key_verify(findings, variant))
             return false;
+    const char *own = arena_printf(arena, "%s/students/%s", generation->draft, assignment.student);
+    const char *key = arena_printf(arena, "%s/keys/%s", generation->draft, assignment.student);
     const HandoutFiles files = handout_files(arena, &assignment);
-    EACH(file, files) {
-        const char *path =
-            arena_printf(arena, "%s/%s/%s/%s", generation->draft,
-                         file->is_key ? "keys" : "students", student->id, file->path);
-        if (!file_write(findings, path, file->bytes))
+    EACH(file, files)
+        if (!file_write(findings, path_join(arena, file->is_key ? key : own, file->path),
+                        file->bytes))
             return false;
-    }
+    EACH(file, generation->ci)
+        if (!write_ci_file(findings, generation, own, file))
+            return false;
     return true;
 }
 
@@ -51,20 +92,27 @@ static void run_student(void *context, int index) {
     arena_free(findings.arena);
 }
 
-// It tells `grade` the assignment's name and the order of its problems, and holds no secret.
 static bool write_manifest(Findings *findings, const Generation *generation) {
-    Arena *arena = findings->arena;
-    Node *problems = node_new(arena, NODE_LIST);
-    EACH(problem, generation->set->problems)
-        PUSH(arena, problems->items, node_text(arena, problem->id));
-    Node *root = node_new(arena, NODE_MAP);
-    node_set(arena, root, "format", node_number(arena, FILE_FORMAT));
-    node_set(arena, root, "name", node_text(arena, generation->set->name));
-    node_set(arena, root, "problems", problems);
-    Buffer text = {.arena = arena};
-    node_write(&text, root);
-    return file_write(findings, arena_printf(arena, "%s/class.yaml", generation->draft),
-                      buffer_bytes(&text));
+    const Set *set = generation->set;
+    Manifest manifest = {.folder = generation->draft,
+                         .name = set->name,
+                         .subfolder = set->subfolder,
+                         .repo_pattern = set->repo_pattern};
+    EACH(problem, set->problems)
+        PUSH(findings->arena, manifest.problems, problem->id);
+    return manifest_write(findings, &manifest);
+}
+
+static bool write_draft(Findings *findings, Generation *generation, int jobs) {
+    const Set *set = generation->set;
+    const char *checker = shared_checker(findings->arena, generation);
+    generation->ci = ci_files(findings->arena, &set->ci, set->name, set->subfolder);
+    if (set->ci.checker == CHECKER_BUNDLED && !file_write(findings, checker, ci_bundled_checker()))
+        return false;
+    parallel_run(
+        &(Tasks){generation->assignments.count, jobs, generation, run_student, console_progress});
+    return !generation->has_failed && folder_remove(findings, checker) &&
+           write_manifest(findings, generation);
 }
 
 static const Roster *read_students(Invocation *invocation) {
@@ -83,15 +131,16 @@ static ExitStatus run_generate(Invocation *invocation) {
     const char *out = option_required(invocation, "out");
     const int jobs = option_jobs(invocation);
     Generation generation = {.set = set_read_file(findings, invocation->operands.items[0])};
-    generation.roster = read_students(invocation);
+    const Roster *roster = read_students(invocation);
     ClassFolder class;
     if (findings->errors || !class_folder_open(findings, out, &class))
         return EXIT_TROUBLE;
     invocation_prefer_language(invocation, generation.set->has_language, generation.set->language);
+    set_check_seed(findings, generation.set);
     generation.draft = class.draft;
-    const int count = generation.roster->students.count;
-    parallel_run(&(Tasks){count, jobs, &generation, run_student, console_progress});
-    const bool done = !generation.has_failed && write_manifest(findings, &generation) &&
+    list_assignments(invocation->arena, &generation, roster);
+    const int count = roster->students.count;
+    const bool done = write_draft(findings, &generation, jobs) &&
                       class_folder_commit(findings, &class, option_flag(invocation, "force"));
     class_folder_close(findings, &class);
     if (!done)
@@ -108,11 +157,11 @@ const Command generate_command = {
     .usage = "SET.yaml --roster ROSTER.csv --out CLASS\nSET.yaml --count K --out CLASS",
     .example = "hw1.yaml --roster roster.csv --out class",
     .operands = {1, 1},
-    .options =
-        OPTIONS({"roster", "FILE", TR_LATER("the students, with the columns student and name")},
-                {"count", "K", TR_LATER("instead of a roster, the students s1 to sK")},
-                {"out", "FOLDER", TR_LATER("where the class goes")},
-                {"force", NULL, TR_LATER("replace a class that differs")},
-                {"jobs", "K", TR_LATER("how many threads; by default one a processor")}),
+    .options = OPTIONS(
+        {"roster", "FILE", TR_LATER("the students: your own list, or an export from an LMS")},
+        {"count", "K", TR_LATER("instead of a roster, the students s1 to sK")},
+        {"out", "FOLDER", TR_LATER("where the class goes")},
+        {"force", NULL, TR_LATER("replace a class that differs")},
+        {"jobs", "K", TR_LATER("how many threads; by default one a processor")}),
     .run = run_generate,
 };

@@ -3,8 +3,10 @@
 #include "base/system/files.h"
 #include "base/system/paths.h"
 #include "base/text/strings.h"
+#include "generator/ci/ci.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -15,13 +17,33 @@ typedef struct {
     StringList fresh;
     StringList changed;
     StringList stale;
+    // Each build's checker has other bytes, which says nothing of the class.
+    StringList checkers;
 } Comparison;
 
+static const char DRAFT_PREFIX[] = ".draft-";
+
+// What a run that was killed left behind.
+static bool remove_abandoned_drafts(Findings *findings, const char *folder) {
+    StringList names = {0};
+    if (folder_exists(folder) && !folder_list(findings, folder, &names))
+        return false;
+    EACH(name, names) {
+        int process = 0;
+        if (text_starts_with(*name, DRAFT_PREFIX) &&
+            text_to_int(*name + strlen(DRAFT_PREFIX), &process) && process > 0 &&
+            (process == getpid() || (kill(process, 0) != 0 && errno == ESRCH)) &&
+            !folder_remove(findings, path_join(findings->arena, folder, *name)))
+            return false;
+    }
+    return true;
+}
+
 bool class_folder_open(Findings *findings, const char *folder, ClassFolder *class) {
-    const char *draft = arena_printf(findings->arena, ".draft-%ld", (long)getpid());
+    const char *draft = arena_printf(findings->arena, "%s%ld", DRAFT_PREFIX, (long)getpid());
     *class = (ClassFolder){folder, path_join(findings->arena, folder, draft),
                            file_type(folder) == ENTRY_NONE};
-    return folder_remove(findings, class->draft) && folder_make(findings, class->draft);
+    return remove_abandoned_drafts(findings, folder) && folder_make(findings, class->draft);
 }
 
 static bool have_same_bytes(const char *drafted, const char *present) {
@@ -62,6 +84,8 @@ static bool compare(Comparison *comparison, const char *inner) {
         const char *present = path_join(arena, comparison->class->folder, path);
         if (file_type(present) == ENTRY_NONE) {
             PUSH(arena, comparison->fresh, path);
+        } else if (text_ends_with(path, CI_BUNDLE_PATH)) {
+            PUSH(arena, comparison->checkers, path);
         } else if (file_type(drafted) != ENTRY_FOLDER) {
             if (!have_same_bytes(drafted, present))
                 PUSH(arena, comparison->changed, path);
@@ -103,7 +127,8 @@ bool class_folder_commit(Findings *findings, const ClassFolder *class, bool forc
         if (!folder_remove(findings, path_join(findings->arena, class->folder, *path)))
             return false;
     return move_in(findings, class, comparison.fresh) &&
-           move_in(findings, class, comparison.changed);
+           move_in(findings, class, comparison.changed) &&
+           (!force || move_in(findings, class, comparison.checkers));
 }
 
 void class_folder_close(Findings *findings, const ClassFolder *class) {

@@ -15,7 +15,7 @@ bool class_folder_open(Findings *findings, const char *folder, ClassFolder *clas
 
 // Moves the draft in. Unless `force` is set, it refuses if any file that is there would change.
 // New students and files never count as a change, and files that the draft lacks are kept, except
-// those of a problem that the set no longer has.
+// those of a problem that the set no longer has. Only `force` replaces the bundled checkers.
 bool class_folder_commit(Findings *findings, const ClassFolder *class, bool force);
 
 // Removes what is left of the draft. Call it whether or not the commit was reached.

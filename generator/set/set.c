@@ -2,6 +2,7 @@
 
 #include "base/system/files.h"
 #include "base/text/strings.h"
+#include "sim/problem/placement.h"
 
 static void read_problem(Fields set_fields, Set *set, const Node *node) {
     Findings *findings = set_fields.findings;
@@ -30,25 +31,52 @@ static void read_problem(Fields set_fields, Set *set, const Node *node) {
     PUSH(arena, set->problems, (SetProblem){id, exercise, settings});
 }
 
+static StringList read_handouts(Fields fields) {
+    Arena *arena = fields.findings->arena;
+    if (!fields_get(fields, "handouts"))
+        return names_list(arena, NAMES("html"));
+    const StringList known = names_list(arena, NAMES("html", "latex", "notebook"));
+    const NodeList nodes = fields_list(fields, "handouts");
+    StringList handouts = {0};
+    EACH(node, nodes) {
+        node_to_choice(fields.findings, *node, "handouts", known);
+        PUSH(arena, handouts, (*node)->text);
+    }
+    return handouts;
+}
+
+static void read_settings(Fields fields, Set *set) {
+    fields_check_format(fields);
+    fields_require(fields, "name");
+    fields_require(fields, "problems");
+    set->name = fields_text(fields, "name", "");
+    set->title = fields_text(fields, "title", set->name);
+    set->is_public = fields_flag(fields, "public", false);
+    if (!set->is_public)
+        fields_require(fields, "seed");
+    set->seed = fields_text(fields, "seed", set->name);
+    set->has_language = problem_read_language(fields, &set->language);
+    set->subfolder = placement_read_subfolder(fields);
+    set->repo_pattern = placement_read_pattern(fields);
+    set->ci = ci_read_settings(fields);
+    set->handouts = read_handouts(fields);
+}
+
 const Set *set_read_file(Findings *findings, const char *path) {
     Arena *arena = findings->arena;
-    const Node *root = NULL;
+    const Node *stock = NULL;
     if (!file_exists(path))
-        root = problem_stock_file(findings, arena_printf(arena, "exercises/%s.yaml", path));
-    root = root ? root : node_read_file(findings, path);
+        stock = problem_stock_file(findings, arena_printf(arena, "exercises/%s.yaml", path));
+    const Node *root = stock ? stock : node_read_file(findings, path);
     if (!root)
         return NULL;
     const Fields fields =
         fields_open(findings, root,
-                    NAMES("format", "name", "title", "seed", "language", "feedback", "problems"));
-    fields_check_format(fields);
-    for (const char *const *key = NAMES("name", "seed", "problems"); *key; key++)
-        fields_require(fields, *key);
+                    NAMES("format", "name", "title", "seed", "public", "language", "feedback",
+                          "handouts", "subfolder", "repo", "checker", "ci", "problems"));
     Set *set = NEW(arena, Set);
-    set->name = fields_text(fields, "name", "");
-    set->title = fields_text(fields, "title", set->name);
-    set->seed = fields_text(fields, "seed", "");
-    set->has_language = problem_read_language(fields, &set->language);
+    set->is_stock = stock != NULL;
+    read_settings(fields, set);
     const NodeList problems = fields_list(fields, "problems");
     EACH(node, problems)
         read_problem(fields, set, *node);
@@ -58,12 +86,26 @@ const Set *set_read_file(Findings *findings, const char *path) {
     return fields_ok(fields) ? set : NULL;
 }
 
+void set_check_seed(Findings *findings, const Set *set) {
+    if (set->is_public || !(set->is_stock || text_equals(set->seed, "public example")))
+        return;
+    findings_warning(findings, NULL, NOWHERE,
+                     tr("the seed of `%s` is public, so anyone can work out these keys"),
+                     set->name);
+    findings_hint(findings, "%s",
+                  tr("For a real class, give a copy of the set a secret `seed`. `pipegrade init` "
+                     "writes one."));
+}
+
 bool assignment_make(Findings *findings, Assignment *assignment) {
     const Set *set = assignment->set;
+    // Students type their own names for a public set, and hosts ignore the case of a user name.
+    const char *student =
+        set->is_public ? text_lower(findings->arena, assignment->student) : assignment->student;
     EACH(problem, set->problems) {
         const Order order = {.exercise = problem->exercise,
                              .settings = problem->settings,
-                             .seed = variant_seed(set->seed, assignment->student, problem->id),
+                             .seed = variant_seed(set->seed, student, problem->id),
                              .wants_steps = true};
         Variant variant;
         if (!variant_make(findings, &order, &variant))

@@ -1,6 +1,7 @@
 // A set file: which exercises make an assignment, and the secret that picks each student's variant.
 #pragma once
 
+#include "generator/ci/ci.h"
 #include "generator/make/variant.h"
 
 typedef struct {
@@ -14,6 +15,16 @@ typedef struct {
     const char *name;
     const char *title;
     const char *seed;
+    // The seed is no secret, and students derive their own variants.
+    bool is_public;
+    // As in class.yaml; "" if the set has none.
+    const char *subfolder;
+    const char *repo_pattern;
+    CiSettings ci;
+    // Which of html, latex and notebook are written beside README.md.
+    StringList handouts;
+    // It is one of exercises/sets/.
+    bool is_stock;
     bool has_language;
     Language language;
     LIST(SetProblem) problems;
@@ -22,9 +33,13 @@ typedef struct {
 // Reads a file, or a stock set such as `sets/homework`. NULL after an error.
 const Set *set_read_file(Findings *findings, const char *path);
 
+// Warns if a set that is not marked public has a seed that anyone can know.
+void set_check_seed(Findings *findings, const Set *set);
+
 // All that one student gets.
 typedef struct {
     const Set *set;
+    // A student, or a team.
     const char *student;
     // For the handout; "" if the roster has none.
     const char *name;

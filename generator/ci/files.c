@@ -1,0 +1,105 @@
+#include "base/stock/fill.h"
+#include "base/text/escape.h"
+#include "base/text/strings.h"
+#include "generator/ci/ci.h"
+
+#include <sys/utsname.h>
+
+const char CI_BUNDLE_PATH[] = ".pipegrade/checker.gz";
+
+// In bundle.S.
+extern const char BUNDLE_START[];
+extern const char BUNDLE_END[];
+
+Bytes ci_bundled_checker(void) {
+    return (Bytes){BUNDLE_START, (uintptr_t)BUNDLE_END - (uintptr_t)BUNDLE_START};
+}
+
+static const char *shell_word(Arena *arena, const char *text) {
+    Buffer out = {.arena = arena};
+    escape_shell(&out, text);
+    return buffer_text(&out);
+}
+
+// A name for files and jobs, which no service can take for anything else.
+static const char *slug_of(Arena *arena, const char *text) {
+    Buffer slug = {.arena = arena};
+    buffer_add(&slug, "pipegrade-");
+    for (; *text; text++) {
+        if (is_letter(*text) || is_digit(*text) || *text == '_')
+            buffer_add_char(&slug, *text);
+        else if (slug.data[slug.size - 1] != '-')
+            buffer_add_char(&slug, '-');
+    }
+    return arena_text(arena, slug.data, slug.size - (slug.data[slug.size - 1] == '-'));
+}
+
+static const char *unpacking_script(Arena *arena) {
+    struct utsname machine = {0};
+    uname(&machine);
+    const char *system = arena_printf(arena, "%s %s", machine.sysname, machine.machine);
+    const char *elsewhere = arena_printf(
+        arena,
+        tr("This checker runs on %s only. Use WSL, Colab or your repository's CI, or build "
+           "pipegrade and put pipegrade-check on your PATH."),
+        system);
+    return stock_fill(arena, "generator/ci/unpack.sh.in",
+                      NAMES("VERSION", PIPEGRADE_VERSION, "BUNDLE", CI_BUNDLE_PATH, "SYSTEM",
+                            shell_word(arena, system), "ELSEWHERE", shell_word(arena, elsewhere)));
+}
+
+static const char *building_script(Arena *arena, const CiSettings *settings) {
+    const char *failed = tr("The checker could not be built. It needs git, and the Debian packages "
+                            "in pipegrade's make/packages/build.txt.");
+    return stock_fill(arena, "generator/ci/build.sh.in",
+                      NAMES("URL", shell_word(arena, settings->url), "REF",
+                            shell_word(arena, settings->ref), "BUILDING",
+                            shell_word(arena, tr("Building the checker. This happens once.")),
+                            "FAILED", shell_word(arena, failed)));
+}
+
+static void add_text(Arena *arena, CiFiles *files, const char *path, const char *text) {
+    PUSH(arena, *files, (CiFile){path, text_bytes(text), false});
+}
+
+static void add_checker(Arena *arena, CiFiles *files, const CiSettings *settings) {
+    const bool is_bundled = settings->checker == CHECKER_BUNDLED;
+    const char *script = is_bundled ? unpacking_script(arena) : building_script(arena, settings);
+    PUSH(arena, *files, (CiFile){"pipegrade-check", text_bytes(script), true});
+    // Git for Windows would give the script line ends that no shell reads.
+    add_text(arena, files, ".gitattributes", "/pipegrade-check text eol=lf\n");
+    if (is_bundled)
+        PUSH(arena, *files, (CiFile){CI_BUNDLE_PATH, ci_bundled_checker(), false});
+}
+
+// GitLab reads one file, so assignments that share a repository are each included from it.
+static void add_gitlab(Arena *arena, CiFiles *files, const char *job, const char *own_path) {
+    if (own_path)
+        add_text(arena, files, own_path, job);
+    add_text(arena, files, ".gitlab-ci.yml",
+             own_path ? "include:\n  - local: .gitlab/pipegrade-*.yml\n" : job);
+}
+
+CiFiles ci_files(Arena *arena, const CiSettings *settings, const char *name,
+                 const char *subfolder) {
+    CiFiles files = {0};
+    if (settings->checker != CHECKER_NONE)
+        add_checker(arena, &files, settings);
+    const char *slug = slug_of(arena, *subfolder ? subfolder : name);
+    const char *command =
+        *subfolder
+            ? arena_printf(arena, "sh %s %s",
+                           shell_word(arena, arena_printf(arena, "%s/pipegrade-check", subfolder)),
+                           shell_word(arena, subfolder))
+            : "sh pipegrade-check";
+    const char *image =
+        settings->checker == CHECKER_BUNDLED ? "debian:stable-slim" : "buildpack-deps:stable";
+    const char *const *gaps = NAMES("NAME", slug, "CHECK", command, "IMAGE", image);
+    if (settings->on_github)
+        add_text(arena, &files, arena_printf(arena, ".github/workflows/%s.yml", slug),
+                 stock_fill(arena, "generator/ci/github.yml.in", gaps));
+    if (settings->on_gitlab)
+        add_gitlab(arena, &files, stock_fill(arena, "generator/ci/gitlab.yml.in", gaps),
+                   *subfolder ? arena_printf(arena, ".gitlab/%s.yml", slug) : NULL);
+    return files;
+}
