@@ -20,31 +20,46 @@ static char declared_separator(const char *line) {
     return (char)(declares && line[4] != '\n' ? line[4] : '\0');
 }
 
+static const char SEPARATORS[] = ",;\t|";
+enum { COMMA, SEMICOLON, TAB, BAR, SEPARATOR_COUNT };
+
+// On how many lines each separator stands outside quotes, and on how many it does so twice.
+typedef struct {
+    int once[SEPARATOR_COUNT];
+    int twice[SEPARATOR_COUNT];
+} Census;
+
+static void count_line(Census *census, const char *line) {
+    int seen[SEPARATOR_COUNT] = {0};
+    for (bool quoted = false; *line && *line != '\n'; line++) {
+        quoted ^= *line == '"';
+        const char *separator = quoted || is_letter(*line) ? NULL : strchr(SEPARATORS, *line);
+        if (separator)
+            seen[separator - SEPARATORS]++;
+    }
+    for (int i = 0; i < SEPARATOR_COUNT; i++) {
+        census->once[i] += seen[i] > 0;
+        census->twice[i] += seen[i] > 1;
+    }
+}
+
 // Instructions hold commas, so any other separator wins if it is on half as many lines.
 static char detect_separator(const Source *source) {
-    static const char candidates[] = ",;\t|";
-    if (source->is_sheet)
-        return '\t';
-    int lines_with[sizeof candidates] = {0};
+    Census census = {0};
     EACH(start, source->line_starts) {
-        const char *at = source->text + *start;
-        if (declared_separator(at))
-            return declared_separator(at);
-        bool seen[sizeof candidates] = {false};
-        for (bool quoted = false; *at && *at != '\n'; at++) {
-            quoted ^= *at == '"';
-            const char *candidate = quoted ? NULL : strchr(candidates, *at);
-            if (candidate)
-                seen[candidate - candidates] = true;
-        }
-        for (int i = 0; candidates[i]; i++)
-            lines_with[i] += seen[i];
+        const char *line = source->text + *start;
+        if (declared_separator(line) && !source->is_sheet)
+            return declared_separator(line);
+        count_line(&census, line);
     }
-    int best = 1;
-    for (int i = 2; candidates[i]; i++)
-        if (lines_with[i] > lines_with[best])
+    // A spreadsheet that expects commas puts each `a;b;c` in one cell, or cuts it at its commas.
+    if (source->is_sheet && census.once[TAB])
+        return census.twice[SEMICOLON] > census.once[TAB] ? ';' : '\t';
+    int best = SEMICOLON;
+    for (int i = TAB; i < SEPARATOR_COUNT; i++)
+        if (census.once[i] > census.once[best])
             best = i;
-    return candidates[2 * lines_with[best] > lines_with[0] ? best : 0];
+    return SEPARATORS[2 * census.once[best] > census.once[COMMA] ? best : COMMA];
 }
 
 static Place trimmed_place(const Source *source, int start, int end) {
@@ -133,6 +148,9 @@ bool table_read(Findings *findings, const Source *source, Table *table) {
     csv_set_blk_size(&parser, FIELD_GROWTH);
     if (table->separator == '\t')
         csv_set_space_func(&parser, is_blank_not_tab);
+    // A worksheet's cells are never quoted, and decoded text has no NUL.
+    if (table->separator == '\t' && source->is_sheet)
+        csv_set_quote(&parser, '\0');
     feed(&reader, &parser);
     // A quote inside a cell is ordinary text; only one that swallows the rest of the file is wrong.
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);

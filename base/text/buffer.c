@@ -57,6 +57,12 @@ void buffer_join(Buffer *buffer, const char *separator, const char *text) {
     buffer_add(buffer, text);
 }
 
+void buffer_clear(Buffer *buffer) {
+    if (buffer->size)
+        memset(buffer->data, 0, buffer->size);
+    buffer->size = 0;
+}
+
 const char *buffer_text(const Buffer *buffer) {
     return buffer->data ? buffer->data : "";
 }

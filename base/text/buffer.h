@@ -17,6 +17,8 @@ void buffer_repeat(Buffer *buffer, char character, int count);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 // Adds `separator` unless the buffer is empty, and then `text`.
 void buffer_join(Buffer *buffer, const char *separator, const char *text);
+// Empties it and keeps its room.
+void buffer_clear(Buffer *buffer);
 
 // What has been added so far. It lives in the arena and may change with the next addition.
 const char *buffer_text(const Buffer *buffer);

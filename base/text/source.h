@@ -26,6 +26,8 @@ struct Source {
     Place origin;
 };
 
+typedef LIST(const Source *) SourceList;
+
 // A place as people count it, in the file that they see. Line 0 means the file as a whole.
 typedef struct {
     const Source *source;

@@ -1,7 +1,7 @@
 #include "checker/answer/submission.h"
 
+#include "base/limits.h"
 #include "base/system/paths.h"
-#include "base/text/decode.h"
 #include "base/text/strings.h"
 #include "checker/answer/answer.h"
 
@@ -26,21 +26,33 @@ const Code CODE_SEVERAL_ANSWERS = {
     "answers/loop.py\nanswers/loop.s",
 };
 
-// Each candidate is read to see whether it is the template, so their number is bounded.
-enum { MOST_CANDIDATES = 16 };
+// Each candidate is read to see whether it is the template, so their number and size are bounded.
+enum { MOST_CANDIDATES = 16, MOST_GLANCED_BYTES = LIMIT_CONTAINER_BYTES + 4 * MEBIBYTE };
 
-typedef enum { FIT_NONE, FIT_LOOSE, FIT_EXACT } Fit;
+// A shared file is a notebook or workbook under any name, which may hold several answers.
+typedef enum { FIT_NONE, FIT_SHARED, FIT_LOOSE, FIT_EXACT } Fit;
 
 typedef struct {
     const SubmittedFile *file;
+    Holding holding;
+    // Kept if they are few, so that the usual answer is loaded once.
     Bytes bytes;
-    bool loaded;
 } Candidate;
 
 typedef LIST(Candidate) CandidateList;
 
+typedef struct {
+    Findings *findings;
+    const Submission *submission;
+    const Problem *problem;
+    const char *expected;
+    // The first file that is still the template, or NULL.
+    const char *untouched;
+    size_t glanced;
+} Search;
+
 // Exact is `answers/<id>.*`. Loose allows any folder and case, and a download's ` (1)`.
-static Fit fit_of(Arena *arena, const SubmittedFile *file, const char *id) {
+static Fit fit_by_name(Arena *arena, const SubmittedFile *file, const char *id) {
     const char *name = path_name(file->path);
     const size_t length = strlen(id);
     if (strlen(name) < length || !text_equals_ignoring_case(arena_text(arena, name, length), id))
@@ -52,42 +64,87 @@ static Fit fit_of(Arena *arena, const SubmittedFile *file, const char *id) {
     if (*rest == '.' && text_starts_with(name, id) &&
         text_equals(path_folder(arena, file->path), "answers"))
         return FIT_EXACT;
-    if (file->type == ENTRY_FOLDER)
+    // Handouts and their figures are named after the problem too.
+    if (file->type == ENTRY_FOLDER || text_is_one_of(path_extension(name), "svg html tex dot json"))
         return FIT_NONE;
     return !*rest || *rest == '.' || *rest == '(' || *rest == ' ' ? FIT_LOOSE : FIT_NONE;
 }
 
+static Fit fit_of(const Search *search, const SubmittedFile *file) {
+    const Fit fit = fit_by_name(search->findings->arena, file, search->problem->id);
+    // Excel leaves `~$name.xlsx` beside a workbook that is open.
+    const bool is_shared = file->type == ENTRY_FILE && answer_name_is_container(file->path) &&
+                           *path_name(file->path) != '~';
+    return fit == FIT_NONE && is_shared ? FIT_SHARED : fit;
+}
+
+static Candidate glance(Search *search, const SubmittedFile *file) {
+    Candidate candidate = {.file = file, .holding = HOLDS_SOMETHING};
+    if (file->type != ENTRY_FILE || search->glanced > MOST_GLANCED_BYTES)
+        return candidate;
+    Findings ignored = {.arena = arena_new()};
+    const size_t limit = answer_size_limit(file->path);
+    Bytes bytes;
+    if (search->submission->load(search->submission, &ignored, file, limit, &bytes)) {
+        search->glanced += bytes.size < limit ? bytes.size : limit;
+        candidate.holding = answer_glance(search->problem, file->path, bytes);
+        if (bytes.size <= LIMIT_ANSWER_BYTES && candidate.holding != HOLDS_TEMPLATE)
+            candidate.bytes =
+                (Bytes){arena_text(search->findings->arena, bytes.data, bytes.size), bytes.size};
+    }
+    arena_free(ignored.arena);
+    return candidate;
+}
+
+static void insert_by_name(Arena *arena, CandidateList *candidates, Candidate candidate) {
+    PUSH(arena, *candidates, candidate);
+    for (Candidate *at = &LAST(*candidates);
+         at > candidates->items && strcmp(at[-1].file->path, candidate.file->path) > 0; at--) {
+        at[0] = at[-1];
+        at[-1] = candidate;
+    }
+}
+
 // The files that fit this well and are not the untouched template, in order of name.
-static CandidateList find_candidates(Findings *findings, const Submission *submission,
-                                     const Problem *problem, Fit fit, const char **untouched) {
-    Arena *arena = findings->arena;
+static CandidateList find_candidates(Search *search, Fit fit) {
     CandidateList candidates = {0};
     int tried = 0;
-    EACH(file, submission->files) {
-        const bool has_own_name =
-            problem->answer_file && text_equals(path_name(file->path), problem->answer_file);
-        if (fit_of(arena, file, problem->id) != fit ||
-            (tried++ >= MOST_CANDIDATES && !has_own_name))
+    EACH(file, search->submission->files) {
+        if (fit_of(search, file) != fit ||
+            (tried++ >= MOST_CANDIDATES && !text_equals(file->path, search->expected)))
             continue;
-        Candidate candidate = {.file = file};
-        Findings ignored = {.arena = arena};
-        const size_t limit = answer_size_limit(file->path);
-        candidate.loaded = file->type == ENTRY_FILE &&
-                           submission->load(submission, &ignored, file, limit, &candidate.bytes);
-        if (candidate.loaded && candidate.bytes.size <= limit &&
-            !decode_is_binary(candidate.bytes) &&
-            answer_is_untouched(problem, decode_text(arena, candidate.bytes))) {
-            *untouched = *untouched ? *untouched : file->path;
-            continue;
-        }
-        PUSH(arena, candidates, candidate);
-        for (Candidate *at = &LAST(candidates);
-             at > candidates.items && strcmp(at[-1].file->path, file->path) > 0; at--) {
-            at[0] = at[-1];
-            at[-1] = candidate;
-        }
+        const Candidate candidate = glance(search, file);
+        if (candidate.holding != HOLDS_TEMPLATE)
+            insert_by_name(search->findings->arena, &candidates, candidate);
+        else if (!search->untouched && fit != FIT_SHARED)
+            search->untouched = file->path;
     }
     return candidates;
+}
+
+static bool is_named_after_a_problem(const Search *search, const SubmittedFile *file) {
+    Arena *arena = search->findings->arena;
+    const char *path = arena_printf(arena, "problems/%s.yaml", path_stem(arena, file->path));
+    EACH(other, search->submission->files)
+        if (text_equals_ignoring_case(other->path, path))
+            return true;
+    return false;
+}
+
+// Those with a part marked for the problem; failing that, those with a part that fits it.
+static CandidateList find_shared(Search *search) {
+    Arena *arena = search->findings->arena;
+    const CandidateList all = find_candidates(search, FIT_SHARED);
+    CandidateList marked = {0};
+    CandidateList likely = {0};
+    EACH(candidate, all) {
+        if (candidate->holding == HOLDS_MARKED_ANSWER)
+            PUSH(arena, marked, *candidate);
+        else if (candidate->holding == HOLDS_LIKELY_ANSWER &&
+                 !is_named_after_a_problem(search, candidate->file))
+            PUSH(arena, likely, *candidate);
+    }
+    return marked.count ? marked : likely;
 }
 
 static Place place_of(Arena *arena, const char *path) {
@@ -102,7 +159,8 @@ static const char *other_paths(Arena *arena, CandidateList candidates, const Can
     return buffer_text(&out);
 }
 
-static const char *why_not_a_file(const Candidate *candidate) {
+// Returns NULL, or why there are no bytes to judge.
+static const char *load(const Search *search, const SubmittedFile *file, Bytes *bytes) {
     static const char *const reasons[] = {
         [ENTRY_NONE] = TR_LATER("the file cannot be read"),
         [ENTRY_FILE] = TR_LATER("the file cannot be read"),
@@ -110,58 +168,67 @@ static const char *why_not_a_file(const Candidate *candidate) {
         [ENTRY_LINK] = TR_LATER("this is a symbolic link, which is not followed"),
         [ENTRY_OTHER] = TR_LATER("this is a submodule or a device, not a file"),
     };
-    if (!candidate->loaded)
-        return tr(reasons[candidate->file->type]);
-    if (candidate->bytes.size <= answer_size_limit(candidate->file->path) &&
-        text_starts_with(candidate->bytes.data, "version https://git-lfs"))
+    Findings ignored = {.arena = search->findings->arena};
+    const size_t limit = answer_size_limit(file->path);
+    if (!bytes->data &&
+        (file->type != ENTRY_FILE ||
+         !search->submission->load(search->submission, &ignored, file, limit, bytes)))
+        return tr(reasons[file->type]);
+    if (bytes->size <= limit && text_starts_with(bytes->data, "version https://git-lfs"))
         return tr("this is a Git LFS pointer, not the file itself");
     return NULL;
 }
 
-static Pick take(Findings *findings, const Candidate *candidate) {
-    const char *path = candidate->file->path;
-    const char *reason = why_not_a_file(candidate);
-    if (reason)
-        findings_error(findings, &CODE_NOT_A_FILE, place_of(findings->arena, path), "%s", reason);
-    return (Pick){reason ? PICK_UNREADABLE : PICK_FOUND, path, candidate->bytes};
+static Pick take(const Search *search, const Candidate *candidate) {
+    Pick pick = {PICK_FOUND, candidate->file->path, candidate->bytes};
+    const char *reason = load(search, candidate->file, &pick.bytes);
+    if (!reason)
+        return pick;
+    findings_error(search->findings, &CODE_NOT_A_FILE, place_of(search->findings->arena, pick.path),
+                   "%s", reason);
+    return (Pick){PICK_UNREADABLE, pick.path, {"", 0}};
 }
 
-static Pick pick_exact(Findings *findings, CandidateList exact, const char *expected) {
+static Pick pick_exact(const Search *search, CandidateList exact) {
+    Arena *arena = search->findings->arena;
     const Candidate *chosen = exact.items;
     EACH(candidate, exact)
-        if (text_equals(candidate->file->path, expected))
+        if (text_equals(candidate->file->path, search->expected))
             chosen = candidate;
     if (exact.count > 1)
-        findings_warning(findings, &CODE_SEVERAL_ANSWERS,
-                         place_of(findings->arena, chosen->file->path),
-                         tr("this file is graded, and these are not: %s"),
-                         other_paths(findings->arena, exact, chosen));
-    return take(findings, chosen);
+        findings_warning(
+            search->findings, &CODE_SEVERAL_ANSWERS, place_of(arena, chosen->file->path),
+            tr("this file is graded, and these are not: %s"), other_paths(arena, exact, chosen));
+    return take(search, chosen);
+}
+
+static Pick report_missing(const Search *search, CandidateList possible) {
+    Findings *findings = search->findings;
+    const char *path = search->untouched ? search->untouched : search->expected;
+    findings_error(findings, &CODE_MISSING_ANSWER, place_of(findings->arena, path), "%s",
+                   search->untouched
+                       ? tr("the file is still the template that was handed out, or is empty")
+                       : tr("there is no such file"));
+    if (possible.count)
+        findings_hint(findings, tr("Any of these could be the answer; rename one to %s: %s."),
+                      search->expected, other_paths(findings->arena, possible, NULL));
+    return (Pick){PICK_MISSING, path, {"", 0}};
 }
 
 Pick submission_pick(Findings *findings, const Submission *submission, const Problem *problem) {
     Arena *arena = findings->arena;
-    const char *expected = problem->answer_file
-                               ? arena_printf(arena, "answers/%s", problem->answer_file)
-                               : arena_printf(arena, "answers/%s.*", problem->id);
-    const char *untouched = NULL;
-    const CandidateList exact =
-        find_candidates(findings, submission, problem, FIT_EXACT, &untouched);
+    Search search = {.findings = findings, .submission = submission, .problem = problem};
+    search.expected = problem->answer_file ? arena_printf(arena, "answers/%s", problem->answer_file)
+                                           : arena_printf(arena, "answers/%s.*", problem->id);
+    const CandidateList exact = find_candidates(&search, FIT_EXACT);
     if (exact.count)
-        return pick_exact(findings, exact, expected);
-    const CandidateList loose =
-        find_candidates(findings, submission, problem, FIT_LOOSE, &untouched);
-    if (loose.count == 1) {
-        findings_note(findings, &CODE_READ_AS, place_of(arena, loose.items->file->path),
-                      tr("this file is taken for %s"), expected);
-        return take(findings, loose.items);
-    }
-    const char *path = untouched ? untouched : expected;
-    findings_error(findings, &CODE_MISSING_ANSWER, place_of(arena, path), "%s",
-                   untouched ? tr("the file is still the template that was handed out, or is empty")
-                             : tr("there is no such file"));
-    if (loose.count)
-        findings_hint(findings, tr("Any of these could be the answer; rename one to %s: %s."),
-                      expected, other_paths(arena, loose, NULL));
-    return (Pick){PICK_MISSING, path, {"", 0}};
+        return pick_exact(&search, exact);
+    CandidateList possible = find_candidates(&search, FIT_LOOSE);
+    if (!possible.count)
+        possible = find_shared(&search);
+    if (possible.count != 1)
+        return report_missing(&search, possible);
+    findings_note(findings, &CODE_READ_AS, place_of(arena, possible.items->file->path),
+                  tr("this file is taken for %s"), search.expected);
+    return take(&search, possible.items);
 }

@@ -1,0 +1,226 @@
+#include "checker/answer/parts.h"
+
+#include "base/system/paths.h"
+#include "base/text/decode.h"
+#include "base/text/strings.h"
+#include "checker/answer/answer.h"
+#include "checker/judge/judge.h"
+
+// Words that may stand before the id in a mark, as in `# Problem: loop`.
+static const char MARK_WORDS[] =
+    "title pipegrade problem problema answer resposta exercise exercicio question questao id";
+
+static const char *skip_space(const char *text) {
+    return text + strspn(text, " \t\n");
+}
+
+static const char *line_end(const char *text) {
+    return text + strcspn(text, "\n");
+}
+
+static const char *first_line(Arena *arena, const char *text) {
+    text = skip_space(text);
+    return text_trim(arena, arena_text(arena, text, (size_t)(line_end(text) - text)));
+}
+
+const char *text_without_cell_magic(const char *text) {
+    const char *start = skip_space(text);
+    return text_starts_with(start, "%%") && !memchr(text, '\n', (size_t)(start - text))
+               ? line_end(start)
+               : text;
+}
+
+static bool is_id_character(char c) {
+    return is_letter(c) || is_digit(c) || c == '-' || c == '_' || (unsigned char)c >= 0x80;
+}
+
+// The runs of characters that an id may have; at most the first few.
+static StringList words_of(Arena *arena, const char *line) {
+    enum { MOST_WORDS = 12 };
+    StringList words = {0};
+    while (*line && words.count < MOST_WORDS) {
+        size_t length = 0;
+        while (is_id_character(line[length]) ||
+               (length && line[length] == '.' && is_id_character(line[length + 1])))
+            length++;
+        if (length)
+            PUSH(arena, words, arena_text(arena, line, length));
+        line += length ? length : 1;
+    }
+    return words;
+}
+
+static bool names_problem(Arena *arena, const Problem *problem, const char *name) {
+    return text_equals_ignoring_case(name, problem->id) ||
+           text_equals_ignoring_case(path_stem(arena, name), problem->id);
+}
+
+// `# loop` and `# problem: loop` are marks; `# the main loop` is not.
+static Claim claim_of_mark(Arena *arena, const Problem *problem, const char *line) {
+    const StringList words = words_of(arena, line);
+    int at = 0;
+    while (at < words.count - 1 && text_is_one_of(text_fold(arena, words.items[at]), MARK_WORDS))
+        at++;
+    if (!words.count || at != words.count - 1)
+        return CLAIM_NONE;
+    if (names_problem(arena, problem, words.items[at]))
+        return CLAIM_MARKED;
+    return at && text_is_one_of(text_fold(arena, words.items[at - 1]), "pipegrade id") ? CLAIM_OTHER
+                                                                                       : CLAIM_NONE;
+}
+
+static Claim claim_of_magic(Arena *arena, const Problem *problem, const char *line) {
+    if (!text_starts_with(line, "%%writefile ") && !text_starts_with(line, "%%file "))
+        return CLAIM_NONE;
+    char *path = arena_string(arena, strrchr(line, ' ') + 1);
+    path += strspn(path, "\"'");
+    path[strcspn(path, "\"'")] = '\0';
+    if (text_is_one_of(path_extension(path), "yaml yml"))
+        return CLAIM_OTHER;
+    if (names_problem(arena, problem, path_name(path)))
+        return CLAIM_WRITES;
+    return text_equals(path_name(path_folder(arena, path)), "answers") ? CLAIM_OTHER : CLAIM_NONE;
+}
+
+// Empties the lines that are the notebook's own: `%%writefile`, `%time`, `!ls`.
+static const char *without_magics(Arena *arena, const char *text) {
+    Buffer out = {.arena = arena};
+    while (*text) {
+        const char *end = line_end(text);
+        if (*text != '%' && *text != '!')
+            buffer_add_bytes(&out, text, (size_t)(end - text));
+        buffer_add_char(&out, '\n');
+        text = end + (*end == '\n');
+    }
+    return buffer_text(&out);
+}
+
+static const char *without_first_line(Arena *arena, const char *text) {
+    const char *start = skip_space(text);
+    return arena_printf(arena, "%.*s%s", (int)(start - text), text, line_end(start));
+}
+
+static Part part_of_cell(Arena *arena, const Problem *problem, const char *name,
+                         const NotebookCell *cell) {
+    const char *text = decode_typography(arena, cell->text);
+    Claim claim = claim_of_magic(arena, problem, first_line(arena, text));
+    text = without_magics(arena, text);
+    const char *opening = first_line(arena, text);
+    const bool is_comment = *opening && strchr("#;/", *opening);
+    const Claim marked = is_comment ? claim_of_mark(arena, problem, opening) : CLAIM_NONE;
+    if (marked == CLAIM_MARKED && !answer_is_untouched(problem, text))
+        text = without_first_line(arena, text);
+    claim = claim == CLAIM_NONE ? marked : claim;
+    EACH(label, cell->labels)
+        if (claim == CLAIM_NONE && text_equals_ignoring_case(*label, problem->id))
+            claim = CLAIM_MARKED;
+    Source *source = source_new(arena, name, text);
+    source->part = arena_printf(arena, tr("cell %d"), cell->number);
+    return (Part){source, claim, !cell->is_code};
+}
+
+static bool heading_names_problem(Arena *arena, const Problem *problem, const char *heading) {
+    const StringList words = words_of(arena, heading);
+    EACH(word, words)
+        if (names_problem(arena, problem, *word))
+            return true;
+    return false;
+}
+
+Parts parts_from_cells(Arena *arena, const Problem *problem, const char *name,
+                       NotebookCells cells) {
+    Parts parts = {0};
+    bool is_under_heading = false;
+    EACH(cell, cells) {
+        Part part = part_of_cell(arena, problem, name, cell);
+        if (part.is_prose && *skip_space(cell->text) == '#')
+            is_under_heading = heading_names_problem(arena, problem, first_line(arena, cell->text));
+        // In Markdown, `# loop` is a heading and not a comment.
+        if (part.claim == CLAIM_NONE || (part.is_prose && part.claim == CLAIM_MARKED))
+            part.claim = is_under_heading ? CLAIM_HEADING : CLAIM_NONE;
+        PUSH(arena, parts, part);
+    }
+    return parts;
+}
+
+Parts parts_from_sheets(Arena *arena, const Problem *problem, SourceList sheets) {
+    Parts parts = {0};
+    EACH(sheet, sheets) {
+        Source *source =
+            source_new(arena, (*sheet)->name, decode_typography(arena, (*sheet)->text));
+        source->part = (*sheet)->part;
+        source->is_sheet = true;
+        PUSH(arena, parts,
+             (Part){.source = source, .claim = claim_of_mark(arena, problem, source->part)});
+    }
+    return parts;
+}
+
+static bool fits(const Problem *problem, const Source *source) {
+    const Judge *judge = judge_of(problem->kind);
+    Arena *scratch = arena_new();
+    const bool result = judge->fits && judge->fits(scratch, problem, source);
+    arena_free(scratch);
+    return result;
+}
+
+static const char *without_space(Arena *arena, const char *text) {
+    Buffer out = {.arena = arena};
+    for (; *text; text++)
+        if (!is_space(*text))
+            buffer_add_char(&out, *text);
+    return buffer_text(&out);
+}
+
+// Students keep the loop that they were given in a cell of its own, to compare the results.
+static bool repeats_question(Arena *arena, const Problem *problem, const Source *source) {
+    const Node *given = node_get(problem->root, "kernel");
+    given = given ? given : node_get(problem->root, "program");
+    return given && *given->text &&
+           strstr(without_space(arena, source->text), without_space(arena, given->text));
+}
+
+// How likely a part is to be the answer. Each reason outweighs all those below it.
+enum {
+    REASON_CODE = 1 << 0,
+    REASON_NEW = 1 << 1,
+    REASON_HEADING = 1 << 2,
+    REASON_TOUCHED = 1 << 3,
+    REASON_FITS = 1 << 4,
+    REASON_MARKED = 1 << 5,
+    REASON_WRITES = 1 << 6,
+    REASON_MARKED_AND_TOUCHED = 1 << 7,
+};
+
+static int rank_of(Arena *arena, const Problem *problem, const Part *part) {
+    const bool is_touched = !answer_is_untouched(problem, part->source->text);
+    const bool is_marked = part->claim >= CLAIM_MARKED;
+    int rank = (part->is_prose ? 0 : REASON_CODE) | (is_marked ? REASON_MARKED : 0);
+    if (part->claim == CLAIM_WRITES)
+        return REASON_WRITES | REASON_MARKED | (is_touched ? REASON_MARKED_AND_TOUCHED : 0);
+    if (!is_touched)
+        return rank;
+    rank |= REASON_TOUCHED | (is_marked ? REASON_MARKED_AND_TOUCHED : 0);
+    rank |= part->claim == CLAIM_HEADING && !part->is_prose ? REASON_HEADING : 0;
+    rank |= fits(problem, part->source) ? REASON_FITS : 0;
+    return rank | (repeats_question(arena, problem, part->source) ? 0 : REASON_NEW);
+}
+
+Choice parts_choose(Arena *arena, const Problem *problem, Parts parts) {
+    Choice choice = {0};
+    int best = -1;
+    EACH(part, parts) {
+        const int rank = part->claim == CLAIM_OTHER ? -1 : rank_of(arena, problem, part);
+        if (rank < 0 || rank < best)
+            continue;
+        // When the notebook is run, the last cell to write the file has the last word.
+        if (rank > best || part->claim == CLAIM_WRITES)
+            choice.sources.count = 0;
+        best = rank;
+        if (!choice.sources.count || !text_equals(LAST(choice.sources)->text, part->source->text))
+            PUSH(arena, choice.sources, part->source);
+    }
+    choice.is_marked = best > 0 && (best & REASON_MARKED);
+    choice.is_recognised = choice.is_marked || (best > 0 && (best & REASON_FITS));
+    return choice;
+}
