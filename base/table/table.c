@@ -1,5 +1,6 @@
 #include "base/table/table.h"
 
+#include "base/table/separator.h"
 #include "base/text/strings.h"
 
 #include <csv.h>
@@ -8,59 +9,12 @@ typedef struct {
     Arena *arena;
     const Source *source;
     Table *table;
+    // The row being read. Its list is used again for the next.
     Row row;
     // The field being read starts at `start`; libcsv has been given the text up to `end`.
     int start;
     int end;
 } Reader;
-
-static char declared_separator(const char *line) {
-    line += *line == '"';
-    const bool declares = strncmp(line, "sep=", 4) == 0 || strncmp(line, "SEP=", 4) == 0;
-    return (char)(declares && line[4] != '\n' ? line[4] : '\0');
-}
-
-static const char SEPARATORS[] = ",;\t|";
-enum { COMMA, SEMICOLON, TAB, BAR, SEPARATOR_COUNT };
-
-// On how many lines each separator stands outside quotes, and on how many it does so twice.
-typedef struct {
-    int once[SEPARATOR_COUNT];
-    int twice[SEPARATOR_COUNT];
-} Census;
-
-static void count_line(Census *census, const char *line) {
-    int seen[SEPARATOR_COUNT] = {0};
-    for (bool quoted = false; *line && *line != '\n'; line++) {
-        quoted ^= *line == '"';
-        const char *separator = quoted || is_letter(*line) ? NULL : strchr(SEPARATORS, *line);
-        if (separator)
-            seen[separator - SEPARATORS]++;
-    }
-    for (int i = 0; i < SEPARATOR_COUNT; i++) {
-        census->once[i] += seen[i] > 0;
-        census->twice[i] += seen[i] > 1;
-    }
-}
-
-// Instructions hold commas, so any other separator wins if it is on half as many lines.
-static char detect_separator(const Source *source) {
-    Census census = {0};
-    EACH(start, source->line_starts) {
-        const char *line = source->text + *start;
-        if (declared_separator(line) && !source->is_sheet)
-            return declared_separator(line);
-        count_line(&census, line);
-    }
-    // A spreadsheet that expects commas puts each `a;b;c` in one cell, or cuts it at its commas.
-    if (source->is_sheet && census.once[TAB])
-        return census.twice[SEMICOLON] > census.once[TAB] ? ';' : '\t';
-    int best = SEMICOLON;
-    for (int i = TAB; i < SEPARATOR_COUNT; i++)
-        if (census.once[i] > census.once[best])
-            best = i;
-    return SEPARATORS[2 * census.once[best] > census.once[COMMA] ? best : COMMA];
-}
 
 static Place trimmed_place(const Source *source, int start, int end) {
     while (start < end && is_space(source->text[start]))
@@ -95,7 +49,7 @@ static void on_row(int terminator, void *context) {
     (void)terminator;
     Reader *reader = context;
     Row row = reader->row;
-    reader->row = (Row){0};
+    reader->row.cells.count = 0;
     reader->start = reader->end + 1;
     while (row.cells.count && !*LAST(row.cells).text)
         row.cells.count--;
@@ -105,14 +59,18 @@ static void on_row(int terminator, void *context) {
     // A Markdown row opens with its separator.
     if (reader->table->separator == '|' && !*row.cells.items[0].text) {
         row.cells.items++;
-        row.cells.capacity = --row.cells.count;
+        row.cells.count--;
     }
-    if (!is_markdown_rule(&row))
-        PUSH(reader->arena, reader->table->rows, row);
+    if (is_markdown_rule(&row))
+        return;
+    row.cells.items = COPY_ARRAY(reader->arena, row.cells.items, row.cells.count);
+    row.cells.capacity = row.cells.count;
+    PUSH(reader->arena, reader->table->rows, row);
 }
 
 static bool is_directive(const char *line) {
-    return declared_separator(line) || text_starts_with(line, "%%") ||
+    line += strspn(line, " ");
+    return separator_declared(line) || text_starts_with(line, "%%") ||
            text_starts_with(line, "```");
 }
 
@@ -120,19 +78,43 @@ static int is_blank_not_tab(unsigned char c) {
     return c == ' ';
 }
 
-// libcsv counts no lines, so it gets the text one field at a time and we keep the position.
-static void feed(Reader *reader, struct csv_parser *parser) {
+// libcsv counts no lines, so it gets the text one field at a time and we keep the position. This
+// gives it a line from `at`, as far as any of the `stops`.
+static void feed_line(Reader *reader, struct csv_parser *parser, int at, const char *stops) {
     const char *text = reader->source->text;
-    const char stops[] = {reader->table->separator, '\n', '\0'};
-    for (int at = 0; at < reader->source->size; at = reader->end + 1) {
-        const bool skips =
-            at == reader->start && !reader->row.cells.count && is_directive(text + at);
-        reader->end = at + (int)strcspn(text + at, skips ? "\n" : stops);
-        const size_t size = (size_t)(reader->end - at) + (text[reader->end] != '\0');
-        if (skips)
-            reader->start = reader->end + 1;
-        else if (csv_parse(parser, text + at, size, on_cell, on_row, reader) != size)
+    for (char last = reader->table->separator; last == reader->table->separator;) {
+        reader->end = at + (int)strcspn(text + at, stops);
+        const size_t size = (size_t)(reader->end - at);
+        last = (char)(text[reader->end] == last ? last : '\n');
+        if (csv_parse(parser, text + at, size, on_cell, on_row, reader) != size ||
+            csv_parse(parser, &last, 1, on_cell, on_row, reader) != 1)
             memory_exhausted();
+        at = reader->end + 1;
+    }
+}
+
+static bool is_quoted_row(const Reader *reader, const char *line) {
+    int separators = 0;
+    for (int i = quoted_row_length(line); i > 0; i--)
+        separators += line[i - 1] == reader->table->separator;
+    return separators > 1 && !reader->source->is_sheet;
+}
+
+static void feed(Reader *reader, struct csv_parser *parser) {
+    const char stops[] = {'"', reader->table->separator, '\n', '\0'};
+    EACH(start, reader->source->line_starts) {
+        const char *line = reader->source->text + *start;
+        // Otherwise a quoted cell goes on from the line before.
+        const bool starts_row = reader->start >= *start;
+        if (starts_row && is_directive(line)) {
+            reader->start = *start + (int)strcspn(line, "\n") + 1;
+        } else if (starts_row && is_quoted_row(reader, line)) {
+            reader->start = *start + 1;
+            feed_line(reader, parser, reader->start, stops);
+            reader->start++;
+        } else {
+            feed_line(reader, parser, *start, stops + 1);
+        }
     }
     reader->end = reader->source->size;
     reader->start = int_min(reader->start, reader->end);
@@ -140,7 +122,7 @@ static void feed(Reader *reader, struct csv_parser *parser) {
 
 bool table_read(Findings *findings, const Source *source, Table *table) {
     enum { FIELD_GROWTH = 16 * 1024 };
-    *table = (Table){.separator = detect_separator(source)};
+    *table = (Table){.separator = separator_detect(source)};
     Reader reader = {.arena = findings->arena, .source = source, .table = table};
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);

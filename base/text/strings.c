@@ -52,11 +52,11 @@ char *text_trim(Arena *arena, const char *text) {
     return arena_text(arena, text, length);
 }
 
-char *text_fold(Arena *arena, const char *text) {
+// Folds the text up to `end` into at most `room` characters.
+static void fold(char *folded, size_t room, const char *text, const char *end) {
     // The plain letters of U+00C0 to U+00DF, which are also those of U+00E0 to U+00FF.
     static const char unaccented[] = "aaaaaaaceeeeiiiidnooooo ouuuuy  ";
-    char *folded = arena_alloc(arena, strlen(text) + 1, 1);
-    for (char *end = folded; *text;) {
+    for (size_t size = 0; text < end && size < room;) {
         const uint32_t point = utf8_next(&text);
         char plain = ' ';
         if (point < 0x80)
@@ -64,9 +64,21 @@ char *text_fold(Arena *arena, const char *text) {
         else if (point >= 0xC0 && point <= 0xFF)
             plain = unaccented[point % 32];
         if (is_letter(plain) || is_digit(plain))
-            *end++ = plain;
+            folded[size++] = plain;
     }
+}
+
+char *text_fold(Arena *arena, const char *text) {
+    const size_t length = strlen(text);
+    char *folded = arena_alloc(arena, length + 1, 1);
+    fold(folded, length, text, text + length);
     return folded;
+}
+
+Word word_fold(const char *text, size_t length) {
+    Word word = {{0}};
+    fold(word.text, sizeof word.text - 1, text, text + length);
+    return word;
 }
 
 const char *text_excerpt(Arena *arena, const char *text) {

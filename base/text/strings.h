@@ -40,6 +40,11 @@ char *text_lower(Arena *arena, const char *text);
 char *text_trim(Arena *arena, const char *text);
 // Lower case with no accents and only letters and digits, for names as people type them.
 char *text_fold(Arena *arena, const char *text);
+// The same for comparing a cell with a short word, with no allocation. It keeps only the start.
+typedef struct {
+    char text[48];
+} Word;
+Word word_fold(const char *text, size_t length);
 // The start of a user's text, short enough to quote in a message.
 const char *text_excerpt(Arena *arena, const char *text);
 StringList text_split(Arena *arena, const char *text, char separator);

@@ -6,7 +6,7 @@
 #include "base/system/paths.h"
 #include "base/text/decode.h"
 #include "base/text/strings.h"
-#include "base/workbook/sheet.h"
+#include "base/workbook/worksheet.h"
 #include "base/workbook/xml.h"
 
 enum { MOST_SHEETS = 256, MOST_RELATIONSHIPS = 4 * MOST_SHEETS, MOST_NAME_BYTES = 256 };
@@ -124,9 +124,9 @@ static UnpackOutcome read_sheets(Findings *findings, Book *book, Place file, siz
     const char *left_out = NULL;
     for (int i = 0; i < book->tabs.count && outcome == UNPACK_DONE; i++) {
         const Tab *tab = &book->tabs.items[i];
-        Sheet sheet = {&book->strings, &book->styles, room, .text = {.arena = arena_new()}};
+        Worksheet sheet = {&book->strings, &book->styles, room, .text = {.arena = arena_new()}};
         // A chart has a tab and no cells.
-        outcome = tab->part ? sheet_read(&book->zip, tab->part, &sheet) : UNPACK_DONE;
+        outcome = tab->part ? worksheet_read(&book->zip, tab->part, &sheet) : UNPACK_DONE;
         if (sheet.is_too_long) {
             left_out = tab->name;
             room -= room / 2;

@@ -12,12 +12,27 @@ typedef struct {
     WrittenRows *rows;
 } Reading;
 
-static Row body_row(const Reading *reading, int index, int instruction_column) {
-    const Row *row = &reading->table->rows.items[index];
-    if (reading->table->separator != ',' || instruction_column == NO_COLUMN)
-        return *row;
-    return row_rejoin_instruction(reading->findings->arena, row, instruction_column,
-                                  reading->expected, reading->count);
+typedef LIST(Row) RowList;
+
+// The rows below the headings, without remarks and repeated headings. They take the table's place.
+static RowList body_rows(const Reading *reading, int instruction_column, bool is_long_form) {
+    Arena *arena = reading->findings->arena;
+    const Table *table = reading->table;
+    RowList body = {.items = table->rows.items + reading->first_row};
+    for (int i = reading->first_row; i < table->rows.count; i++) {
+        Row row = table->rows.items[i];
+        StageColumns repeated;
+        if (row_is_remark(&row) || (is_long_form && stage_columns_find(arena, &row, 0, &repeated)))
+            continue;
+        if (table->separator == ',' && instruction_column != NO_COLUMN)
+            row = row_rejoin_instruction(arena, &row, instruction_column, reading->expected,
+                                         reading->count);
+        body.items[body.count++] = row;
+    }
+    // Room is made once: a file of very short lines has many rows, and a list that grows wastes.
+    reading->rows->capacity = body.count;
+    reading->rows->items = NEW_ARRAY(arena, WrittenRow, body.count);
+    return body;
 }
 
 // With no heading to name it, the instruction stands just before the cycles.
@@ -26,52 +41,72 @@ static int instruction_column(Arena *arena, const Row *header, int first_cycle_c
     return named != NO_COLUMN ? named : first_cycle_column - 1;
 }
 
-// The four stages may be repeated to the right, for the loop's next pass.
+// One set of the four stages. It may be repeated to the right, for the loop's next pass.
+typedef struct {
+    StageColumns stages;
+    int instruction;
+    bool is_first;
+} Pass;
+
+static void read_pass(const Reading *reading, RowList body, const Pass *pass) {
+    EACH(row, body) {
+        const WrittenRow written =
+            written_row_read(reading->findings, row, pass->instruction, &pass->stages);
+        if (!written.is_blank || pass->is_first)
+            PUSH(reading->findings->arena, *reading->rows, written);
+    }
+}
+
 static void read_long_form(const Reading *reading, const Row *header, StageColumns columns) {
     enum { MOST_PASSES = 16 };
     Arena *arena = reading->findings->arena;
     int leftmost = columns.at[0];
     for (int stage = 1; stage < STAGE_WRITE; stage++)
         leftmost = int_min(leftmost, columns.at[stage]);
-    const int named = instruction_column(arena, header, leftmost);
-    for (int pass = 0; pass < MOST_PASSES; pass++) {
-        for (int i = reading->first_row; i < reading->table->rows.count; i++) {
-            const Row row = body_row(reading, i, named);
-            StageColumns repeated;
-            if (stage_columns_find(arena, &row, 0, &repeated))
-                continue;
-            const WrittenRow written = written_row_read(reading->findings, &row, named, &columns);
-            if (!written.is_blank || pass == 0)
-                PUSH(arena, *reading->rows, written);
-        }
+    Pass pass = {columns, instruction_column(arena, header, leftmost), true};
+    const RowList body = body_rows(reading, pass.instruction, true);
+    for (int done = 0; done < MOST_PASSES; done++) {
+        read_pass(reading, body, &pass);
         int next = 0;
         for (int stage = 0; stage < STAGE_COUNT; stage++)
-            next = int_max(next, columns.at[stage] + 1);
-        if (!stage_columns_find(arena, header, next, &columns))
+            next = int_max(next, pass.stages.at[stage] + 1);
+        if (!stage_columns_find(arena, header, next, &pass.stages))
             return;
+        pass.is_first = false;
+        const int own = row_find_column(arena, header, INSTRUCTION_HEADINGS, next);
+        if (own != NO_COLUMN && own < pass.stages.at[STAGE_FETCH])
+            pass.instruction = own;
     }
 }
 
 // STAGE_COUNT for a stall mark, which prolongs the stage before it; -1 for anything unknown.
-static int grid_stage(Arena *arena, const char *text) {
+static int grid_stage(const char *text) {
     static const char *const letters[] = {"f if", "d id", "e ex a m l i x", "w wb", "s stall"};
-    char *name = text_fold(arena, text);
-    name[strcspn(name, "0123456789")] = '\0';
+    const Word name = word_fold(text, strcspn(text, "0123456789"));
     for (int stage = 0; stage < COUNT_OF(letters); stage++)
-        if (text_is_one_of(name, letters[stage]))
+        if (text_is_one_of(name.text, letters[stage]))
             return stage;
     return strspn(text, "-*.") == strlen(text) ? STAGE_COUNT : -1;
 }
 
-static WrittenRow read_grid_row(Findings *findings, const Row *row, int named, int first_column) {
+// pandas writes an empty cell as `NaN`.
+static Cell grid_cell(const Row *row, int column) {
+    Cell cell = row->cells.items[column];
+    cell.text = text_equals_ignoring_case(cell.text, "nan") ? "" : cell.text;
+    return cell;
+}
+
+// The cycles are the columns in `columns`.
+static WrittenRow read_grid_row(Findings *findings, const Row *row, int named, Range columns) {
     WrittenRow written = {.place = row->place, .instruction = row_cell(row, named)};
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         written.cells[stage] = row->place;
     int current = -1;
-    for (int column = first_column; column < row->cells.count && !written.is_unreadable; column++) {
-        const Cell cell = row->cells.items[column];
-        const int cycle = column - first_column + 1;
-        int stage = *cell.text ? grid_stage(findings->arena, cell.text) : STAGE_COUNT;
+    const int last = int_min(columns.most, row->cells.count - 1);
+    for (int column = columns.least; column <= last && !written.is_unreadable; column++) {
+        const Cell cell = grid_cell(row, column);
+        const int cycle = column - columns.least + 1;
+        int stage = *cell.text ? grid_stage(cell.text) : STAGE_COUNT;
         const bool prolongs = *cell.text && current >= 0 && current <= STAGE_DECODE;
         if (stage == STAGE_COUNT && !prolongs)
             continue;
@@ -96,14 +131,18 @@ static WrittenRow read_grid_row(Findings *findings, const Row *row, int named, i
 
 static void read_grid_form(const Reading *reading, const Row *header, const int *cycles) {
     Arena *arena = reading->findings->arena;
-    int first_column = 0;
-    while (!cycles[first_column])
-        first_column++;
-    const int named = instruction_column(arena, header, first_column);
-    for (int i = reading->first_row; i < reading->table->rows.count; i++) {
-        const Row row = body_row(reading, i, named);
-        PUSH(arena, *reading->rows, read_grid_row(reading->findings, &row, named, first_column));
-    }
+    Range columns = {0, 0};
+    while (!cycles[columns.least])
+        columns.least++;
+    // A row may run on past the last number, unless a column of remarks stands there.
+    for (columns.most = columns.least; columns.most < header->cells.count; columns.most++)
+        if (!cycles[columns.most] && *header->cells.items[columns.most].text)
+            break;
+    columns.most = columns.most < header->cells.count ? columns.most - 1 : INT32_MAX;
+    const int named = instruction_column(arena, header, columns.least);
+    const RowList body = body_rows(reading, named, false);
+    EACH(row, body)
+        PUSH(arena, *reading->rows, read_grid_row(reading->findings, row, named, columns));
 }
 
 bool cpu_table_read(Findings *findings, const Source *source, const Mention *expected, int count,

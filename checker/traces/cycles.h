@@ -4,14 +4,14 @@
 
 #include "base/memory/arena.h"
 
-enum { MOST_READINGS = 8, MOST_CYCLE = 9999999 };
+enum { MOST_READINGS = 12, MOST_CYCLE = 9999999 };
 
 typedef struct {
     // The plainest first. There are none if the cell cannot be read; an empty cell reads {0, 0}.
     Range options[MOST_READINGS];
+    // The reading undoes what a spreadsheet did, such as making a date.
+    bool is_recovered[MOST_READINGS];
     int count;
-    // A spreadsheet turned it into a date.
-    bool was_date;
 } Readings;
 
-Readings cycles_read(Arena *arena, const char *text);
+Readings cycles_read(const char *text);

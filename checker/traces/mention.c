@@ -3,28 +3,53 @@
 #include "base/text/strings.h"
 #include "sim/ir/opcodes.h"
 
+// `#8` is a number and `# load` is a comment.
+static void cut_comment(char *text) {
+    for (char *at = text; *at; at++) {
+        const bool is_number = is_digit(at[1]) || at[1] == '-' || at[1] == '+';
+        if ((*at == '#' && !is_number) || *at == ';' || text_starts_with(at, "//")) {
+            *at = '\0';
+            return;
+        }
+    }
+}
+
+// `I3` gives the row a number and names no instruction.
+static bool is_row_number(const char *text) {
+    return *text == 'i' && is_digit(text[1]) && !text[1 + strspn(text + 1, "0123456789")];
+}
+
 Mention mention_parse(Arena *arena, const char *text) {
     enum { MOST_BYTES = 120 };
-    text = text_lower(arena, arena_text(arena, text, strnlen(text, MOST_BYTES)));
-    const char *colon = strrchr(text, ':');
-    text = colon ? colon + 1 : text;
+    char cell[MOST_BYTES + 1] = {0};
+    for (size_t size = 0; *text && size < MOST_BYTES; text++)
+        if (!strchr("`*", *text))
+            cell[size++] = (char)(is_space(*text) ? ' ' : to_lower(*text));
+    cut_comment(cell);
+    const char *colon = strrchr(cell, ':');
+    text = colon ? colon + 1 : cell;
+    if (is_row_number(text))
+        return (Mention){"", ""};
     // A row's number and a guard come before the mnemonic.
-    text += strspn(text, " \t`0123456789.)");
+    text += strspn(text, " #0123456789.)-");
     if (*text == '(' && strchr(text, ')'))
         text = strchr(text, ')') + 1;
-    text += strspn(text, " \t");
-    const size_t length = strcspn(text, " \t,`");
-    Buffer operands = {.arena = arena};
+    else if (*text == '@')
+        text += strcspn(text, " ");
+    text += strspn(text, " ");
+    const size_t length = strcspn(text, " ,");
+    char operands[MOST_BYTES + 2] = {0};
+    size_t size = 0;
     for (const char *at = text + length; *at; at++) {
-        const bool parts = *at == ',' || (is_space(*at) && !strchr("()", at[strspn(at, " \t")]));
-        if (parts && operands.size && !strchr(",(", operands.data[operands.size - 1]))
-            buffer_add_char(&operands, ',');
-        else if (!parts && !is_space(*at) && !strchr("#$`", *at))
-            buffer_add_char(&operands, *at);
+        const bool parts = *at == ',' || (*at == ' ' && !strchr("()", at[strspn(at, " ")]));
+        if (parts && size && !strchr(",(", operands[size - 1]))
+            operands[size++] = ',';
+        else if (!parts && !strchr(" #$", *at))
+            operands[size++] = *at;
     }
-    if (operands.size && operands.data[operands.size - 1] != ',')
-        buffer_add_char(&operands, ',');
-    return (Mention){arena_text(arena, text, length), buffer_text(&operands)};
+    if (size && operands[size - 1] != ',')
+        operands[size++] = ',';
+    return (Mention){arena_text(arena, text, length), arena_text(arena, operands, size)};
 }
 
 Likeness mention_likeness(Mention written, Mention actual) {
@@ -45,7 +70,8 @@ static bool names_an_instruction(Mention written, const Mention *program, int co
 
 // A register or an address belongs to the instruction even if the student copied it wrongly.
 static bool looks_like_operand(const char *text) {
-    const bool is_register = *text && strchr("rfxp$", to_lower(*text)) && is_digit(text[1]);
+    text += *text == '$';
+    const bool is_register = *text && strchr("rfxp", to_lower(*text)) && is_digit(text[1]);
     return is_register || (text_ends_with(text, ")") && !strchr(text, ' '));
 }
 
@@ -64,6 +90,8 @@ Row row_rejoin_instruction(Arena *arena, const Row *row, int column, const Menti
             break;
         joined = (Cell){longer, place_through(joined.place, cell.place)};
     }
+    if (next == column + 1)
+        return *row;
     Row mended = {.place = row->place};
     for (int i = 0; i < row->cells.count; i++)
         if (i <= column || i >= next)

@@ -11,7 +11,12 @@ typedef struct {
 
 // Finds F, D and E under any of their names, from column `start` on.
 bool stage_columns_find(Arena *arena, const Row *header, int start, StageColumns *columns);
+// For row_find_column.
+extern const char INSTRUCTION_HEADINGS[];
 int instruction_column_find(Arena *arena, const Row *header);
+
+// A comment, or a total under the table, and so no instruction's row.
+bool row_is_remark(const Row *row);
 
 // One row as the student wrote it.
 typedef struct {
@@ -30,5 +35,5 @@ WrittenRow written_row_read(Findings *findings, const Row *row, int instruction_
                             const StageColumns *columns);
 
 // A heading row of cycle numbers, which may wrap (8, 9, 0, 1). Returns each column's cycle, 0 for
-// the columns before them; or NULL if this is no such row.
+// the columns around them; or NULL if this is no such row.
 const int *timeline_read(Arena *arena, const Row *header);
