@@ -24,30 +24,86 @@ const Code CODE_CARRIED_FORWARD = {
 };
 
 static const char SEPARATORS[] = "=:;,\t|";
+static const char ALMOST_EQUAL[] = "\u2248";
 
-static void read_line(Arena *arena, ValueList *values, Place line) {
-    const char *text = line.source->text;
-    int start = line.offset;
-    int end = start + (int)strcspn(text + start, "#\n");
-    start += (int)strspn(text + start, " \t|");
+// After `//`, a number makes it Python's division and anything else a comment.
+static bool starts_number(const char *text) {
+    return is_digit(text[strspn(text, " ")]);
+}
+
+// Passes `1.`, `2)` or `(a)` at the start of a line.
+static int skip_item_number(const char *text, int start) {
+    int at = start + (text[start] == '(');
+    const int digits = (int)strspn(text + at, "0123456789");
+    at += digits ? digits : is_letter(text[at]);
+    const bool is_number =
+        at > start && (text[at] == ')' || text[at] == '.') && text[at + 1] == ' ';
+    return is_number ? at + 1 : start;
+}
+
+static bool starts_assignment(const char *text) {
+    text += strspn(text, " \t");
+    if (!is_letter(*text))
+        return false;
+    while (is_letter(*text) || is_digit(*text) || *text == '_')
+        text++;
+    return text[strspn(text, " ")] == '=';
+}
+
+// A value runs to `end`, or to the next one on its line, as in `a = 1, b = 2`.
+static int find_value_end(const char *text, int at, int end) {
+    for (int depth = 0; at < end; at++) {
+        depth += (text[at] == '(') - (text[at] == ')');
+        if (depth <= 0 && (text[at] == ',' || text[at] == ';') && starts_assignment(text + at + 1))
+            break;
+    }
+    return at;
+}
+
+// Returns where the next value of the line starts.
+static int read_value(Arena *arena, ValueList *values, const Source *source, int start, int end) {
+    const char *text = source->text;
     int split = start;
-    while (split < end && !strchr(SEPARATORS, text[split]))
+    while (split < end && !strchr(SEPARATORS, text[split]) &&
+           strncmp(text + split, ALMOST_EQUAL, strlen(ALMOST_EQUAL)) != 0)
         split++;
     const char *key = text_fold(arena, arena_text(arena, text + start, (size_t)(split - start)));
+    if (split < end && text[split] == ALMOST_EQUAL[0])
+        split += (int)strlen(ALMOST_EQUAL);
+    const int next = find_value_end(text, int_min(split + 1, end), end);
+    end = next;
     while (split < end && (strchr(SEPARATORS, text[split]) || strchr(" \"`*", text[split])))
         split++;
     while (end > split && strchr(" \t;,|\"`*", text[end - 1]))
         end--;
-    const Place place = {line.source, split, end - split};
-    if (*key && end > split && !text_is_one_of(place_text(arena, place), "? ... _"))
-        PUSH(arena, *values, (Value){key, place_text(arena, place), place});
+    const Place place = {source, split, end - split};
+    const char *value = place_text(arena, place);
+    if (*key && value[strspn(value, "?._")])
+        PUSH(arena, *values, (Value){key, value, place});
+    return next + 1;
 }
 
 ValueList values_read(Arena *arena, const Source *source) {
+    const char *text = source->text;
     ValueList values = {0};
-    for (int line = 1; line <= source->line_starts.count; line++)
-        read_line(arena, &values, source_line_place(source, line));
+    EACH(line, source->line_starts) {
+        int end = *line;
+        while (text[end] && text[end] != '\n' && text[end] != '#' &&
+               !(text[end] == '/' && text[end + 1] == '/' && !starts_number(text + end + 2)))
+            end++;
+        int start = skip_item_number(text, *line + (int)strspn(text + *line, " \t|;,"));
+        while (start < end)
+            start = read_value(arena, &values, source, start, end);
+    }
     return values;
+}
+
+static bool say_the_same(Arena *arena, const char *a, const char *b) {
+    if (text_equals_ignoring_case(a, b))
+        return true;
+    const Quantity first = quantity_parse(arena, a);
+    const Quantity second = quantity_parse(arena, b);
+    return first.count && second.count && fraction_equals(first.readings[0], second.readings[0]);
 }
 
 const Value *values_find(Findings *findings, ValueList values, const char *names) {
@@ -59,7 +115,7 @@ const Value *values_find(Findings *findings, ValueList values, const char *names
     EACH(value, values) {
         if (string_list_find(keys, value->key) < 0)
             continue;
-        if (found && !text_equals(found->text, value->text)) {
+        if (found && !say_the_same(findings->arena, found->text, value->text)) {
             findings_error(findings, &CODE_SYNTAX, value->place,
                            tr("`%s` has another value on line %d; keep one"), name,
                            place_line(found->place));
@@ -68,82 +124,6 @@ const Value *values_find(Findings *findings, ValueList values, const char *names
         found = value;
     }
     return found;
-}
-
-// Reads digits in which `point` is the decimal mark and the other mark groups thousands.
-static void add_reading(Arena *arena, Quantity *quantity, const char *digits, char point) {
-    Buffer plain = {.arena = arena};
-    double rounding = 0;
-    for (const char *at = digits; *at; at++) {
-        const bool groups = !is_digit(*at) && *at != '-' && *at != point;
-        if (groups && (rounding > 0 || *digits == '0' || strspn(at + 1, "0123456789") != 3))
-            return;
-        if (!groups)
-            buffer_add_char(&plain, (char)(*at == point ? '.' : *at));
-        rounding = *at == point ? 0.5 : rounding / 10;
-    }
-    const Fraction number = fraction_parse(buffer_text(&plain));
-    if (!fraction_is_known(number) ||
-        (quantity->count && fraction_equals(number, quantity->readings[0])))
-        return;
-    quantity->rounding[quantity->count] = rounding;
-    quantity->readings[quantity->count++] = number;
-}
-
-static Quantity parse_number(Arena *arena, const char **text) {
-    *text += strspn(*text, " ~+");
-    size_t length = **text == '-';
-    length += strspn(*text + length, "0123456789.,");
-    const char *digits = arena_text(arena, *text, length);
-    *text += length + strspn(*text + length, " ");
-    Quantity quantity = {0};
-    add_reading(arena, &quantity, digits, '.');
-    add_reading(arena, &quantity, digits, ',');
-    return quantity;
-}
-
-Quantity quantity_parse(Arena *arena, const char *text) {
-    const char *working = strrchr(text, '=');
-    text = working ? working + 1 : text;
-    Quantity quantity = parse_number(arena, &text);
-    Fraction divisor = fraction_whole(1);
-    if (*text == '/' && is_digit(text[1 + strspn(text + 1, " ")])) {
-        text++;
-        divisor = parse_number(arena, &text).readings[0];
-        quantity.rounding[0] = quantity.rounding[1] = 0;
-    }
-    quantity.is_percent = *text == '%';
-    if (quantity.is_percent)
-        divisor = fraction_mul(divisor, fraction_whole(100));
-    for (int i = 0; i < quantity.count; i++) {
-        quantity.readings[i] = fraction_div(quantity.readings[i], divisor);
-        quantity.rounding[i] /= quantity.is_percent ? 100 : 1;
-    }
-    // A unit or a remark in brackets may follow, but not a second number: that would be two
-    // answers.
-    const char *second = strpbrk(text, "0123456789");
-    const char *remark = strchr(text, '(');
-    if (!fraction_is_known(quantity.readings[0]) || (second && (!remark || second < remark)))
-        quantity.count = 0;
-    return quantity;
-}
-
-bool quantity_is(Quantity quantity, Fraction right) {
-    if (!fraction_is_known(right))
-        return false;
-    const double wanted = fraction_to_double(right);
-    for (int i = 0; i < quantity.count; i++) {
-        if (fraction_equals(quantity.readings[i], right))
-            return true;
-        const double rounding =
-            quantity.is_percent && quantity.rounding[i] == 0 ? 0.005 : quantity.rounding[i];
-        const double error = __builtin_fabs(fraction_to_double(quantity.readings[i]) - wanted);
-        const bool is_fine = rounding < 0.0051 || rounding <= __builtin_fabs(wanted) / 200;
-        // Twice the rounding lets a value be cut off as well as rounded.
-        if (right.denominator != 1 && is_fine && error < 2 * rounding * (1 - 1e-9))
-            return true;
-    }
-    return false;
 }
 
 Quiz quiz_start(Attempt *attempt) {
@@ -167,6 +147,15 @@ const Value *quiz_take(Quiz *quiz, const char *names) {
     return value;
 }
 
+// Of two readings, the one that is a whole number where the right value is.
+static Fraction likeliest_reading(Quantity quantity, Fraction right) {
+    const bool is_whole = right.denominator == 1;
+    const bool takes_second = quantity.count == 2 &&
+                              (quantity.readings[0].denominator == 1) != is_whole &&
+                              (quantity.readings[1].denominator == 1) == is_whole;
+    return quantity.readings[takes_second];
+}
+
 Fraction quiz_ask(Quiz *quiz, Question question) {
     Findings *findings = quiz->attempt->findings;
     Arena *arena = findings->arena;
@@ -175,9 +164,8 @@ Fraction quiz_ask(Quiz *quiz, Question question) {
         return question.right;
     const char *name = first_name(arena, question.names);
     Quantity quantity = quantity_parse(arena, value->text);
-    if (question.is_share && quantity.count && fraction_to_double(quantity.readings[0]) > 1 &&
-        !strpbrk(value->text, "%/"))
-        quantity = quantity_parse(arena, arena_printf(arena, "%s%%", value->text));
+    if (question.is_share)
+        quantity = quantity_as_share(quantity);
     if (!quantity.count) {
         findings_error(findings, &CODE_SYNTAX, value->place, tr("`%s` must be one number"), name);
         return question.right;
@@ -187,16 +175,26 @@ Fraction quiz_ask(Quiz *quiz, Question question) {
         return question.right;
     }
     if (quantity_is(quantity, question.carried)) {
-        quiz->right++;
-        findings_note(findings, &CODE_CARRIED_FORWARD, value->place,
-                      tr("`%s` follows from your earlier values, and costs nothing more"), name);
+        quiz_carry(quiz, value, name);
         return question.carried;
     }
+    quiz_refuse(quiz, value, name, question.rule, fraction_text(arena, question.right));
+    return likeliest_reading(quantity, question.right);
+}
+
+void quiz_carry(Quiz *quiz, const Value *value, const char *name) {
+    quiz->right++;
+    findings_note(quiz->attempt->findings, &CODE_CARRIED_FORWARD, value->place,
+                  tr("`%s` follows from your earlier values, and costs nothing more"), name);
+}
+
+void quiz_refuse(const Quiz *quiz, const Value *value, const char *name, const char *rule,
+                 const char *right) {
+    Findings *findings = quiz->attempt->findings;
     findings_error(findings, &CODE_WRONG_VALUE, value->place, tr("`%s` is wrong"), name);
-    if (question.rule)
-        findings_hint(findings, "%s", question.rule);
-    findings_reveal(findings, tr("The right value is %s."), fraction_text(arena, question.right));
-    return quantity.readings[0];
+    if (rule)
+        findings_hint(findings, "%s", rule);
+    findings_reveal(findings, tr("The right value is %s."), right);
 }
 
 void quiz_finish(const Quiz *quiz) {

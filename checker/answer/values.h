@@ -1,7 +1,7 @@
 // Short answers: lines of `name = value`, or two cells of a table.
 #pragma once
 
-#include "base/numbers/fraction.h"
+#include "checker/answer/quantity.h"
 #include "checker/judge/judge.h"
 
 extern const Code CODE_WRONG_VALUE;
@@ -25,20 +25,6 @@ ValueList values_read(Arena *arena, const Source *source);
 // The value under any of the space-separated `names`, or NULL. A name given twice with different
 // values is an error, and reads as absent.
 const Value *values_find(Findings *findings, ValueList values, const char *names);
-
-// A number as people write it: `3,5`, `1,024`, `75%`, `11/32`, `8 cycles`, `14/7 = 2`.
-typedef struct {
-    // Two where a separator could be decimal or mark thousands; none if it is no number.
-    Fraction readings[2];
-    // Half a unit of the last decimal written; 0 if the reading has no decimals.
-    double rounding[2];
-    int count;
-    bool is_percent;
-} Quantity;
-
-Quantity quantity_parse(Arena *arena, const char *text);
-// Whether it is `right`, exactly or rounded to at least three figures or two decimals.
-bool quantity_is(Quantity quantity, Fraction right);
 
 // Walks through a list of questions, each worth the same, and carries errors forward.
 typedef struct {
@@ -70,4 +56,8 @@ Quiz quiz_start(Attempt *attempt);
 Fraction quiz_ask(Quiz *quiz, Question question);
 // For a question that the judge marks itself. Reports a missing value and returns NULL for it.
 const Value *quiz_take(Quiz *quiz, const char *names);
+// The two outcomes of such a question that get a finding. `rule` may be NULL.
+void quiz_carry(Quiz *quiz, const Value *value, const char *name);
+void quiz_refuse(const Quiz *quiz, const Value *value, const char *name, const char *rule,
+                 const char *right);
 void quiz_finish(const Quiz *quiz);

@@ -1,0 +1,20 @@
+// A number as people write it: `3,5`, `1,024`, `75%`, `11/32`, `1.5e3`, `8 cycles`, `14/7 = 2`.
+#pragma once
+
+#include "base/numbers/fraction.h"
+
+typedef struct {
+    // Two where a separator could be decimal or mark thousands; none if it is no number.
+    Fraction readings[2];
+    // Half a unit of the last digit written; 0 for a ratio, which is exact.
+    double rounding[2];
+    int count;
+    bool is_percent;
+} Quantity;
+
+Quantity quantity_parse(Arena *arena, const char *text);
+// Where a share from 0 to 1 is asked for, `75` stands for 75%.
+Quantity quantity_as_share(Quantity quantity);
+// Whether it is `right`, exactly or rounded to at least three figures or two decimals. A whole
+// number must be exact.
+bool quantity_is(Quantity quantity, Fraction right);
