@@ -54,3 +54,12 @@ int access_passes(const MemoryShape *shape, WarpAccess access) {
     }
     return passes;
 }
+
+int access_banks(const MemoryShape *shape, WarpAccess access) {
+    Pieces words;
+    find_pieces(access, shape->bank_bytes, &words);
+    Pieces banks = {.count = 0};
+    for (int i = 0; i < words.count; i++)
+        add_piece(&banks, floor_mod(words.items[i], shape->banks));
+    return banks.count;
+}

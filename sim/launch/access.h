@@ -26,5 +26,7 @@ typedef struct {
 int access_sectors(const MemoryShape *shape, WarpAccess access);
 // Shared memory: the most distinct words in one bank. Lanes that read one word share a pass.
 int access_passes(const MemoryShape *shape, WarpAccess access);
+// The distinct banks that it touches.
+int access_banks(const MemoryShape *shape, WarpAccess access);
 // The distinct bytes that the lanes ask for.
 int access_bytes(WarpAccess access);

@@ -19,7 +19,7 @@ static int64_t registers_to_launch(const GpuLimits *gpu, const Occupancy *alloca
            round_up(allocated->warps_per_block, gpu->warp_group);
 }
 
-int occupancy_room(const GpuLimits *gpu, const Occupancy *allocated, Resource resource) {
+static int room_for(const GpuLimits *gpu, const Occupancy *allocated, Resource resource) {
     const int warps = allocated->warps_per_block;
     if (resource == RESOURCE_BLOCKS)
         return gpu->blocks;
@@ -51,8 +51,7 @@ Occupancy occupancy_of(const GpuLimits *gpu, BlockNeeds needs) {
         [RESOURCE_SHARED] = is_past(needs.shared, gpu->most_shared_per_block),
     };
     for (Resource resource = 0; resource < RESOURCE_COUNT; resource++) {
-        occupancy.room[resource] =
-            is_refused[resource] ? 0 : occupancy_room(gpu, &occupancy, resource);
+        occupancy.room[resource] = is_refused[resource] ? 0 : room_for(gpu, &occupancy, resource);
         if (occupancy.room[resource] < occupancy.room[occupancy.limit])
             occupancy.limit = resource;
     }

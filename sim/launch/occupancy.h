@@ -71,8 +71,6 @@ typedef struct {
 } Occupancy;
 
 Occupancy occupancy_of(const GpuLimits *gpu, BlockNeeds needs);
-// The blocks that `resource` has room for, from the three allocated amounts alone.
-int occupancy_room(const GpuLimits *gpu, const Occupancy *allocated, Resource resource);
 // The limit that a block breaks, as a finding's message; NULL if it fits.
 const char *occupancy_misfit(Arena *arena, const GpuLimits *gpu, BlockNeeds needs);
 

@@ -1,0 +1,128 @@
+#include "checker/answer/worksheet.h"
+
+#include "base/text/strings.h"
+
+typedef struct {
+    Quiz quiz;
+    const Questions *questions;
+    bool carries;
+} Marking;
+
+// The values that the words of `text` name, as in "registers and shared memory". A remark in
+// brackets is not part of the answer.
+static IntList find_words(Arena *arena, const char *const *words, const char *text) {
+    IntList named = {0};
+    while (*text && *text != '(') {
+        const size_t length = strcspn(text, " \t,;/+&_-(");
+        const char *word = text_fold(arena, arena_text(arena, text, length));
+        // What follows gives the unit or the reason: "registers per thread".
+        if (text_is_one_of(word, "per por because since as porque pois"))
+            break;
+        for (int i = 0; *word && words[i]; i++)
+            if (text_is_one_of(word, words[i]) && int_list_find(named, i) < 0)
+                PUSH(arena, named, i);
+        text += length ? length : 1;
+    }
+    return named;
+}
+
+static bool allows_all(const Entry *entry, IntList values) {
+    EACH(value, values)
+        if (!entry_allows(entry, fraction_whole(*value)))
+            return false;
+    return true;
+}
+
+static void mark_word(Marking *marking, const Entry *right, const Entry *carried) {
+    Quiz *quiz = &marking->quiz;
+    Arena *arena = quiz->attempt->arena;
+    const Value *value = quiz_take(quiz, right->names);
+    if (!value)
+        return;
+    const char *name = entry_name(arena, right);
+    const IntList named = find_words(arena, right->words, value->text);
+    if (!named.count) {
+        findings_error(quiz->attempt->findings, &CODE_SYNTAX, value->place,
+                       tr("`%s` must be one of the words that the handout lists"), name);
+    } else if (allows_all(right, named)) {
+        quiz->right++;
+    } else if (marking->carries && allows_all(carried, named)) {
+        quiz_carry(quiz, value, name);
+    } else {
+        quiz_refuse(quiz, value, name, right->rule, entry_text(arena, right));
+    }
+}
+
+// Of the values that are equally right, the one that the student gave, if any.
+static Fraction chosen_value(const Entry *entry, Quantity given) {
+    EACH(tie, entry->ties)
+        if (quantity_is(given, fraction_whole(*tie)))
+            return fraction_whole(*tie);
+    return entry->value;
+}
+
+static Fraction mark_entry(void *context, int index, const Entry *carried) {
+    Marking *marking = context;
+    Arena *arena = marking->quiz.attempt->arena;
+    const Entry *right = &marking->questions->key.entries.items[index];
+    if (!marking->questions->is_asked[index])
+        return carried->value;
+    if (right->words) {
+        mark_word(marking, right, carried);
+        return carried->value;
+    }
+    Findings ignored = {.arena = arena};
+    const Value *value = values_find(&ignored, marking->quiz.values, right->names);
+    const Quantity given = quantity_parse(arena, value ? value->text : "");
+    const Question question = {
+        .names = right->names,
+        .right = chosen_value(right, given),
+        .carried = marking->carries ? chosen_value(carried, given) : (Fraction){0},
+        .is_share = right->is_share,
+        .rule = right->rule,
+    };
+    const Fraction taken = quiz_ask(&marking->quiz, question);
+    // A value that was left out is taken to follow from those before it.
+    return given.count ? taken : carried->value;
+}
+
+static Quiz mark(Attempt *attempt, const Questions *questions, bool carries) {
+    Marking marking = {quiz_start(attempt), questions, carries};
+    Worksheet sheet = {.arena = attempt->arena, .respond = mark_entry, .context = &marking};
+    questions->work(&sheet, questions->data);
+    return marking.quiz;
+}
+
+// Someone else's answer is consistent with itself too. What tells it from an answer with a few
+// slips is that hardly anything in it is right as it stands.
+static bool is_for_this_problem(const Attempt *attempt, const Questions *questions) {
+    Findings findings = {.arena = attempt->arena};
+    Attempt trial = *attempt;
+    trial.findings = &findings;
+    const Quiz quiz = mark(&trial, questions, true);
+    const int outright = quiz.right - findings_count(&findings, &CODE_CARRIED_FORWARD);
+    return findings_count(&findings, &CODE_WRONG_VALUE) <= int_max(1, outright);
+}
+
+bool questions_fit(Arena *arena, const Questions *questions, const Source *source) {
+    Findings repeats = {.arena = arena};
+    const ValueList values = values_read(arena, source);
+    for (int i = 0; i < questions->key.entries.count; i++)
+        if (questions->is_asked[i] &&
+            values_find(&repeats, values, questions->key.entries.items[i].names))
+            return true;
+    return repeats.errors > 0;
+}
+
+bool questions_judge(Attempt *attempt, const Questions *questions) {
+    if (!questions_fit(attempt->arena, questions, attempt->source)) {
+        findings_error(attempt->findings, &CODE_MISSING_VALUE, place_whole(attempt->source), "%s",
+                       tr("the answer gives none of the values that the handout asks for"));
+        findings_hint(attempt->findings, "%s",
+                      tr("Write each as `name = value`, with the names in the handout."));
+        return false;
+    }
+    const Quiz quiz = mark(attempt, questions, is_for_this_problem(attempt, questions));
+    quiz_finish(&quiz);
+    return true;
+}

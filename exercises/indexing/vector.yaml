@@ -1,0 +1,6 @@
+format: 1
+kind: indexing
+title: Cover a vector with threads
+topic: gpu
+difficulty: 1
+draw: {dimensions: 1, extent: 5000..90000, side: 70..700, owner: true}

@@ -1,0 +1,63 @@
+#include "generator/worksheet/worksheet.h"
+
+#include "base/text/strings.h"
+
+void questions_describe(Document *document, const Questions *questions) {
+    document_heading(document, 3, "%s", tr("Your answer"));
+    for (int i = 0; i < questions->key.entries.count; i++) {
+        const Entry *entry = &questions->key.entries.items[i];
+        if (questions->is_asked[i])
+            document_item(document, "`%s`: %s", entry_name(document->arena, entry), entry->meaning);
+    }
+    document_paragraph(document, "%s",
+                       tr("Write each value on a line of its own, as `name = 12`. You may show "
+                          "your working, as `name = 3 * 4 = 12`. Give a value that is not whole as "
+                          "`2/3`, `0.67` or `67%`: exactly, to two decimals or to three figures."));
+    document_paragraph(document, "%s",
+                       tr("A value that follows from your own earlier mistake counts as right, so "
+                          "one slip costs once. That holds for any one slip, and for several as "
+                          "long as you have no more slips than values that are right as they "
+                          "stand."));
+}
+
+Template questions_template(Arena *arena, const Questions *questions) {
+    Buffer out = {.arena = arena};
+    for (int i = 0; i < questions->key.entries.count; i++) {
+        const Entry *entry = &questions->key.entries.items[i];
+        if (questions->is_asked[i])
+            buffer_printf(&out, "# %s\n%s =\n", entry->meaning, entry_name(arena, entry));
+    }
+    return (Template){"txt", buffer_text(&out)};
+}
+
+static void explain(Document *steps, const Entry *entry) {
+    Arena *arena = steps->arena;
+    const char *value = entry_text(arena, entry);
+    if (entry->is_share)
+        value =
+            arena_printf(arena, "%s%%", text_number(arena, 100 * fraction_to_double(entry->value)));
+    const bool has_working = entry->working && !text_equals(entry->working, value);
+    document_item(steps, "%s `%s = %s%s%s`", entry->rule, entry_name(arena, entry),
+                  has_working ? entry->working : "", has_working ? " = " : "", value);
+}
+
+void questions_solve(const Questions *questions, Solution *solution) {
+    Arena *arena = solution->metrics.arena;
+    Buffer answer = {.arena = arena};
+    int asked = 0;
+    for (int i = 0; i < questions->key.entries.count; i++) {
+        const Entry *entry = &questions->key.entries.items[i];
+        const char *name = entry_name(arena, entry);
+        if (entry->words)
+            metrics_text(&solution->metrics, name, entry_text(arena, entry));
+        else
+            metrics_number(&solution->metrics, name, fraction_to_double(entry->value));
+        asked += questions->is_asked[i];
+        if (questions->is_asked[i])
+            buffer_printf(&answer, "%s = %s\n", name, entry_text(arena, entry));
+        if (solution->wants_steps)
+            explain(&solution->steps, entry);
+    }
+    metrics_number(&solution->metrics, "questions", asked);
+    solution->answer = buffer_text(&answer);
+}

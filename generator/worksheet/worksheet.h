@@ -1,0 +1,11 @@
+// The handout, template and key of a problem that is answered with a few values.
+#pragma once
+
+#include "generator/make/maker.h"
+#include "sim/worksheet/worksheet.h"
+
+// The section "Your answer": what is asked, and how it is written and marked.
+void questions_describe(Document *document, const Questions *questions);
+Template questions_template(Arena *arena, const Questions *questions);
+// Sets the answer, a metric for each entry and one for how many are asked, and the steps.
+void questions_solve(const Questions *questions, Solution *solution);

@@ -1,0 +1,64 @@
+#include "sim/worksheet/worksheet.h"
+
+#include "base/text/strings.h"
+
+Fraction worksheet_add(Worksheet *sheet, Entry entry) {
+    PUSH(sheet->arena, sheet->entries, entry);
+    return sheet->respond ? sheet->respond(sheet->context, sheet->entries.count - 1, &entry)
+                          : entry.value;
+}
+
+const char *worksheet_working(const Worksheet *sheet, const char *pattern, const Fraction *values) {
+    // Only the key's working is ever shown.
+    if (sheet->respond)
+        return "";
+    Buffer out = {.arena = sheet->arena};
+    for (; *pattern; pattern++) {
+        if (*pattern == '#')
+            buffer_add(&out, fraction_text(sheet->arena, *values++));
+        else
+            buffer_add_char(&out, *pattern);
+    }
+    return buffer_text(&out);
+}
+
+static const char *first_word(Arena *arena, const char *words) {
+    return arena_text(arena, words, strcspn(words, " "));
+}
+
+const char *entry_name(Arena *arena, const Entry *entry) {
+    return first_word(arena, entry->names);
+}
+
+const char *entry_text(Arena *arena, const Entry *entry) {
+    return entry->words ? first_word(arena, entry->words[entry->value.numerator])
+                        : fraction_text(arena, entry->value);
+}
+
+bool entry_allows(const Entry *entry, Fraction value) {
+    EACH(tie, entry->ties)
+        if (fraction_equals(value, fraction_whole(*tie)))
+            return true;
+    return fraction_is_known(value) && fraction_equals(value, entry->value);
+}
+
+Questions questions_read(Fields fields, Work *work, const void *data) {
+    Arena *arena = fields.findings->arena;
+    Questions questions = {work, data, {.arena = arena}, NULL};
+    work(&questions.key, data);
+    const int count = questions.key.entries.count;
+    questions.is_asked = NEW_ARRAY(arena, bool, count);
+    const NodeList asked = fields_list(fields, "ask");
+    const bool asks_all = asked.count == 1 && text_equals(asked.items[0]->text, "all");
+    StringList names = {0};
+    EACH(entry, questions.key.entries) {
+        questions.is_asked[names.count] = asks_all || (!asked.count && !entry->is_optional);
+        PUSH(arena, names, entry_name(arena, entry));
+    }
+    for (int i = 0; !asks_all && i < asked.count; i++) {
+        const int index = node_to_choice(fields.findings, asked.items[i], "ask", names);
+        if (index >= 0)
+            questions.is_asked[index] = true;
+    }
+    return questions;
+}
