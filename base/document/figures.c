@@ -26,6 +26,14 @@ void grid_add_texts(Grid *grid, const char *const *texts) {
         cells[column].text = texts[column];
 }
 
+bool grid_outlines_share_rows(const Grid *grid) {
+    EACH(outline, grid->outlines)
+        for (const Outline *other = grid->outlines.items; other < outline; other++)
+            if (outline->rows.least <= other->rows.most && other->rows.least <= outline->rows.most)
+                return true;
+    return false;
+}
+
 const Grid *diagram_as_grid(Arena *arena, const Diagram *diagram) {
     Grid *grid = grid_with_headings(arena, NAMES(tr("Level"), tr("Operation"), tr("Depends on")));
     grid->caption = diagram->caption;
@@ -33,9 +41,11 @@ const Grid *diagram_as_grid(Arena *arena, const Diagram *diagram) {
         StringList inputs = {0};
         EACH(arc, diagram->arcs) {
             const char *from = diagram->nodes.items[arc->from].label;
-            if (arc->to == i)
-                PUSH(arena, inputs,
-                     arc->label ? arena_printf(arena, "%s [%s]", from, arc->label) : from);
+            if (arc->to != i)
+                continue;
+            from = arc->label ? arena_printf(arena, "%s [%s]", from, arc->label) : from;
+            PUSH(arena, inputs,
+                 arc->is_marked ? arena_printf(arena, tr("%s (marked)"), from) : from);
         }
         const DiagramNode *node = &diagram->nodes.items[i];
         grid_add_texts(grid, NAMES(node->level ? arena_printf(arena, "%d", node->level) : "",

@@ -67,6 +67,8 @@ Grid *grid_with_headings(Arena *arena, const char *const *headings);
 // Returns the new row's empty cells.
 GridCell *grid_add_row(Grid *grid);
 void grid_add_texts(Grid *grid, const char *const *texts);
+// Whether some frames stand side by side, so that their labels cannot go beside the rows.
+bool grid_outlines_share_rows(const Grid *grid);
 
 static inline bool grid_is_picture(const Grid *grid) {
     return grid->type == GRID_TIME_ACROSS || grid->type == GRID_TIME_DOWN;

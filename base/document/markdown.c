@@ -3,17 +3,11 @@
 #include "base/text/strings.h"
 
 static void write_inline(Buffer *out, const char *text) {
-    const StringList pieces = text_split(out->arena, text, '`');
-    for (int i = 0; i < pieces.count; i++) {
-        const bool is_code = i % 2 == 1 && i + 1 < pieces.count && *pieces.items[i];
-        if (is_code) {
-            buffer_add_char(out, '`');
-            escape_terminal(out, pieces.items[i]);
-            buffer_add_char(out, '`');
-        } else {
-            buffer_add(out, i % 2 == 1 ? "\\`" : "");
-            escape_markdown(out, pieces.items[i]);
-        }
+    const SpanList spans = text_spans(out->arena, text);
+    EACH(span, spans) {
+        buffer_add(out, span->is_code ? "`" : "");
+        (span->is_code ? escape_terminal : escape_markdown)(out, span->text);
+        buffer_add(out, span->is_code ? "`" : "");
     }
 }
 
@@ -50,7 +44,7 @@ static void write_grid(Buffer *out, const Grid *grid) {
 }
 
 static void write_block(Buffer *out, const Block *block) {
-    const Grid *grid = block_as_grid(out->arena, block);
+    const Grid *grid = block_as_text_grid(out->arena, block);
     if (grid) {
         write_grid(out, grid);
     } else if (block->type == BLOCK_CODE) {

@@ -11,6 +11,38 @@ const Grid *block_as_grid(Arena *arena, const Block *block) {
     return block->plot ? plot_as_grid(arena, block->plot) : block->grid;
 }
 
+static void label_outlines(Grid *copy, const Grid *grid) {
+    Arena *arena = copy->arena;
+    const bool is_below = grid_outlines_share_rows(grid);
+    if (is_below)
+        grid_add_row(copy);
+    EACH(outline, grid->outlines) {
+        if (outline->rows.least >= grid->rows.count || outline->columns.least >= grid->columns)
+            continue;
+        GridCell *cell = is_below ? &LAST(copy->rows)[outline->columns.least]
+                                  : &copy->rows.items[outline->rows.least][grid->columns];
+        cell->text =
+            cell->text ? arena_printf(arena, "%s, %s", cell->text, outline->label) : outline->label;
+    }
+}
+
+const Grid *block_as_text_grid(Arena *arena, const Block *block) {
+    const Grid *grid = block_as_grid(arena, block);
+    if (!grid || (!grid_is_picture(grid) && !grid->outlines.count))
+        return grid;
+    const bool has_labels_beside = grid->outlines.count && !grid_outlines_share_rows(grid);
+    Grid *copy = grid_new(arena, grid->type, grid->columns + has_labels_beside);
+    copy->caption = grid->caption;
+    EACH(row, grid->rows) {
+        GridCell *cells = memcpy(grid_add_row(copy), *row, sizeof **row * (size_t)grid->columns);
+        for (GridCell *cell = cells; cell < cells + grid->columns; cell++)
+            if (!(cell->text && *cell->text) && (cell->colour || cell->mark != MARK_NONE))
+                cell->text = cell->mark == MARK_IDLE ? "." : "#";
+    }
+    label_outlines(copy, grid);
+    return copy;
+}
+
 SpanList text_spans(Arena *arena, const char *text) {
     SpanList spans = {0};
     for (const char *open = strchr(text, '`'); open; open = strchr(open + 1, '`')) {
@@ -74,14 +106,39 @@ void grid_write_terminal(Buffer *out, const Grid *grid, bool colour) {
     }
 }
 
+static int column_width(const Grid *grid, int column) {
+    int width = 0;
+    for (int row = 0; row < grid->rows.count; row++)
+        width = int_max(width, utf8_length(grid_text(grid, row, column)));
+    return width + 1;
+}
+
+// A row that wraps is unreadable, so a long run of cycles goes in bands.
+static void write_bands(Buffer *out, const Grid *grid, bool colour) {
+    enum { LINE_WIDTH = 100 };
+    for (int first = 1, end = 1; first < grid->columns; first = end) {
+        int width = column_width(grid, 0) + column_width(grid, end++);
+        while (end < grid->columns && (width += column_width(grid, end)) <= LINE_WIDTH)
+            end++;
+        Grid *band = grid_new(out->arena, grid->type, 1 + end - first);
+        EACH(row, grid->rows) {
+            GridCell *cells = grid_add_row(band);
+            cells[0] = **row;
+            memcpy(cells + 1, *row + first, sizeof *cells * (size_t)(end - first));
+        }
+        buffer_add(out, first > 1 ? "\n" : "");
+        grid_write_terminal(out, band, colour);
+    }
+}
+
 static void write_block(Buffer *out, const Block *block, bool colour) {
-    const Grid *grid = block_as_grid(out->arena, block);
+    const Grid *grid = block_as_text_grid(out->arena, block);
     if (grid) {
         if (grid->caption) {
             escape_terminal(out, grid->caption);
             buffer_add_char(out, '\n');
         }
-        grid_write_terminal(out, grid, colour);
+        (grid->type == GRID_TIME_ACROSS ? write_bands : grid_write_terminal)(out, grid, colour);
     } else if (block->type == BLOCK_CODE) {
         StringList lines = text_split(out->arena, block->text, '\n');
         lines.count -= !*LAST(lines);

@@ -12,6 +12,8 @@ void grid_write_csv(Buffer *out, const Grid *grid, char separator);
 
 // The block's figure as a grid, or NULL if it is text.
 const Grid *block_as_grid(Arena *arena, const Block *block);
+// Likewise, with words for what only a picture could show: frames, and cells that hold no text.
+const Grid *block_as_text_grid(Arena *arena, const Block *block);
 
 typedef struct {
     const char *text;

@@ -211,18 +211,10 @@ static void draw_arrow(const Chart *chart, const GridArrow *arrow) {
     drawing_head(chart->drawing, PEN_STRONG, from, tip);
 }
 
-static bool outlines_share_rows(const Grid *grid) {
-    EACH(outline, grid->outlines)
-        for (const Outline *other = grid->outlines.items; other < outline; other++)
-            if (outline->rows.least <= other->rows.most && other->rows.least <= outline->rows.most)
-                return true;
-    return false;
-}
-
 // Labels stand beside the picture, or under it where frames stand side by side.
 static void draw_outlines(const Chart *chart) {
     Drawing *drawing = chart->drawing;
-    const bool labels_below = outlines_share_rows(chart->grid);
+    const bool labels_below = grid_outlines_share_rows(chart->grid);
     int taken_to = INT32_MAX;
     EACH(outline, chart->grid->outlines) {
         const int first = int_max(outline->columns.least, chart->columns.least);

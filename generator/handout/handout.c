@@ -1,67 +1,80 @@
 #include "generator/handout/handout.h"
 
+#include "base/document/html.h"
+#include "base/document/latex.h"
 #include "base/document/writers.h"
 #include "base/text/strings.h"
+#include "sim/pictures/graph.h"
 
-static void add_heading(Document *document, const Problem *problem) {
-    const char *title = *problem->title ? problem->title : tr(maker_of(problem->kind)->title);
-    document_heading(
-        document, 2,
-        tr_plural("%s: %s (%s point)", "%s: %s (%s points)", problem->points == 1 ? 1 : 2),
-        problem->id, title, text_number(document->arena, problem->points));
-}
-
-void handout_add_problem(Document *document, const Problem *problem) {
-    add_heading(document, problem);
-    document_prose(document, problem->statement);
-    maker_of(problem->kind)->describe(document, problem);
-    if (problem->answer_file)
-        document_paragraph(document, tr("Write your answer in `answers/%s`."),
-                           problem->answer_file);
-}
-
-void handout_add_solution(Document *document, const Variant *variant) {
-    add_heading(document, variant->problem);
-    document_append(document, &variant->solution.steps);
-}
-
-static Document open_document(Arena *arena, const Assignment *assignment, const char *title) {
-    Document document = {.arena = arena};
-    document_heading(&document, 1, "%s", title);
-    if (*assignment->name)
-        document_paragraph(&document, tr("For %s (%s)."), assignment->name, assignment->student);
-    else
-        document_paragraph(&document, tr("For %s."), assignment->student);
-    return document;
-}
-
-static Bytes as_markdown(const Document *document) {
+Bytes document_as_markdown(const Document *document) {
     Buffer out = {.arena = document->arena};
     document_write_markdown(&out, document);
     return buffer_bytes(&out);
 }
 
+Bytes document_as_page(const Document *document) {
+    Buffer out = {.arena = document->arena};
+    page_write(&out, document, &(Page){document->blocks.items[0].text, graph_draw});
+    return buffer_bytes(&out);
+}
+
+Bytes document_as_latex(const Document *document) {
+    Buffer out = {.arena = document->arena};
+    latex_open(&out);
+    document_write_latex(&out, document, graph_draw);
+    latex_close(&out);
+    return buffer_bytes(&out);
+}
+
+static Document state_problems(Arena *arena, const Assignment *assignment, Medium medium) {
+    Document handout = handout_open(arena, assignment, false);
+    if (medium != MEDIUM_PAPER)
+        document_paragraph(&handout,
+                           tr("Fill in the files in `answers/`, and run `%s` in this folder as "
+                              "often as you like: it says which line is wrong and why. Then commit "
+                              "and push."),
+                           assignment->set->ci.checker == CHECKER_NONE ? "pipegrade-check"
+                                                                       : "./pipegrade-check");
+    EACH(variant, assignment->variants)
+        handout_add_problem(&handout, variant->problem, medium);
+    return handout;
+}
+
+static void add_file(Arena *arena, HandoutFiles *files, const char *path, Bytes bytes,
+                     bool is_key) {
+    PUSH(arena, *files, (HandoutFile){.path = path, .bytes = bytes, .is_key = is_key});
+}
+
+static bool wants(const Assignment *assignment, const char *format) {
+    return string_list_find(assignment->set->handouts, format) >= 0;
+}
+
 HandoutFiles handout_files(Arena *arena, const Assignment *assignment) {
-    const char *title = tr(assignment->set->title);
-    Document handout = open_document(arena, assignment, title);
-    Document key = open_document(arena, assignment, arena_printf(arena, tr("%s: key"), title));
-    document_paragraph(&handout, "%s",
-                       tr("These problems are yours alone. Fill in the files in `answers/`, and "
-                          "run `pipegrade-check` in this folder as often as you like: it says "
-                          "which line is wrong and why. Then commit and push."));
     HandoutFiles files = {0};
+    Document key = handout_open(arena, assignment, true);
     EACH(variant, assignment->variants) {
         const Problem *problem = variant->problem;
         const char *answer = arena_printf(arena, "answers/%s", problem->answer_file);
-        handout_add_problem(&handout, problem);
-        handout_add_solution(&key, variant);
-        PUSH(arena, files,
-             (HandoutFile){arena_printf(arena, "problems/%s.yaml", problem->id),
-                           text_bytes(variant->text), false});
-        PUSH(arena, files, (HandoutFile){answer, text_bytes(problem->template), false});
-        PUSH(arena, files, (HandoutFile){answer, text_bytes(variant->solution.answer), true});
+        handout_add_solution(&key, problem, &variant->solution);
+        add_file(arena, &files, arena_printf(arena, "problems/%s.yaml", problem->id),
+                 text_bytes(variant->text), false);
+        add_file(arena, &files, answer, text_bytes(problem->template), false);
+        add_file(arena, &files, answer, text_bytes(variant->solution.answer), true);
     }
-    PUSH(arena, files, (HandoutFile){"README.md", as_markdown(&handout), false});
-    PUSH(arena, files, (HandoutFile){"README.md", as_markdown(&key), true});
+    const Document readme = state_problems(arena, assignment, MEDIUM_FILES);
+    add_file(arena, &files, "README.md", document_as_markdown(&readme), false);
+    add_file(arena, &files, "README.md", document_as_markdown(&key), true);
+    if (wants(assignment, "html")) {
+        const Document page = state_problems(arena, assignment, MEDIUM_FILES_OR_PAPER);
+        add_file(arena, &files, "handout.html", document_as_page(&page), false);
+        add_file(arena, &files, "key.html", document_as_page(&key), true);
+    }
+    if (wants(assignment, "latex")) {
+        const Document sheet = state_problems(arena, assignment, MEDIUM_PAPER);
+        add_file(arena, &files, "handout.tex", document_as_latex(&sheet), false);
+        add_file(arena, &files, "key.tex", document_as_latex(&key), true);
+    }
+    if (wants(assignment, "notebook"))
+        add_file(arena, &files, "handout.ipynb", handout_notebook(arena, assignment), false);
     return files;
 }

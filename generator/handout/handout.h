@@ -14,6 +14,30 @@ typedef LIST(HandoutFile) HandoutFiles;
 
 HandoutFiles handout_files(Arena *arena, const Assignment *assignment);
 
+// Where the answers will be written.
+typedef enum {
+    MEDIUM_FILES,
+    // A page that may be printed, so it has room to write as well.
+    MEDIUM_FILES_OR_PAPER,
+    MEDIUM_PAPER,
+    // The surroundings take the answer, as a notebook or a quiz does.
+    MEDIUM_EMBEDDED,
+} Medium;
+
+// A title, and under it whose sheet this is.
+Document handout_open(Arena *arena, const Assignment *assignment, bool is_key);
 // One problem's heading and statement, and its worked solution.
-void handout_add_problem(Document *document, const Problem *problem);
-void handout_add_solution(Document *document, const Variant *variant);
+void handout_add_problem(Document *document, const Problem *problem, Medium medium);
+void handout_add_solution(Document *document, const Problem *problem, const Solution *solution);
+
+// The names that a template asks for, each on a line `name =`. `has_more` tells whether it also
+// holds anything else but comments.
+StringList template_names(Arena *arena, const char *template, bool *has_more);
+
+Bytes document_as_markdown(const Document *document);
+// Its title is the document's first block, which must be a heading.
+Bytes document_as_page(const Document *document);
+Bytes document_as_latex(const Document *document);
+
+// A Jupyter notebook that holds the problems, takes the answers and runs the checker.
+Bytes handout_notebook(Arena *arena, const Assignment *assignment);

@@ -1,0 +1,41 @@
+// Drawing many variants of one exercise, to measure how fair they are.
+#pragma once
+
+#include "generator/make/variant.h"
+
+typedef struct {
+    const char *metric;
+    double least;
+    double most;
+} Spread;
+
+typedef struct {
+    const char *name;
+    // Everyone gets the same problem, so nothing is asked of it but a key that passes.
+    bool is_fixed;
+    int count;
+    // Variants that could not be drawn, or whose own key lost marks; and what the first said.
+    int failures;
+    Findings first_failure;
+    // One for each of the kind's difficulty metrics.
+    LIST(Spread) spreads;
+    // Variants whose problem is the same as an earlier one's.
+    int repeats;
+    // Of all pairs of variants, the share whose keys differ in nothing but names.
+    double same_answer;
+    // Of the classmates' keys that were tried, the share with full marks, and their mean score.
+    double copy_passes;
+    double copy_earns;
+    // Of processor time, to draw, solve and verify one variant.
+    double mean_seconds;
+    double most_seconds;
+} Survey;
+
+// `order` gives the exercise and its settings. If no variant can be made at all, that is an error.
+bool survey_take(Findings *findings, const Order *order, int count, int jobs, Survey *survey);
+
+// Why the exercise is unfair, a few words for each reason; empty if it is fair.
+StringList survey_faults(Arena *arena, const Survey *survey);
+
+// What a student adds to the template to get the key, with registers numbered as they appear.
+const char *answer_without_names(Arena *arena, const char *template, const char *answer);

@@ -1,0 +1,115 @@
+#include "base/document/html.h"
+#include "base/document/latex.h"
+#include "base/system/files.h"
+#include "base/system/paths.h"
+#include "base/text/strings.h"
+#include "checker/class/manifest.h"
+#include "cli/common/command.h"
+#include "cli/common/console.h"
+#include "generator/handout/handout.h"
+#include "sim/pictures/graph.h"
+
+typedef struct {
+    Invocation *invocation;
+    const Manifest *manifest;
+    Set set;
+    bool as_latex;
+    bool wants_keys;
+    Buffer sheets;
+} Printing;
+
+// Without a roster, everyone who has a folder. NULL after an error.
+static const Roster *read_students(Invocation *invocation, const Manifest *manifest) {
+    Arena *arena = invocation->arena;
+    if (option_flag(invocation, "roster"))
+        return roster_read_file(invocation->findings, option_text(invocation, "roster"));
+    const char *folder = path_join(arena, manifest->folder, "students");
+    StringList names = {0};
+    if (!folder_list(invocation->findings, folder, &names))
+        return NULL;
+    Roster *roster = NEW(arena, Roster);
+    EACH(name, names)
+        if (**name != '.' && folder_exists(path_join(arena, folder, *name)))
+            PUSH(arena, roster->students,
+                 (Student){.id = *name, .name = "", .repo = "", .team = ""});
+    return roster;
+}
+
+static bool add_problem(const Printing *printing, Findings *findings, const Problem *problem,
+                        Document *sheet) {
+    Solution solution;
+    if (!printing->wants_keys)
+        handout_add_problem(sheet, problem, MEDIUM_PAPER);
+    else if (problem_solve(findings, problem, true, &solution))
+        handout_add_solution(sheet, problem, &solution);
+    return !findings->errors;
+}
+
+static bool add_student(Printing *printing, Findings *findings, const Student *student) {
+    Arena *arena = findings->arena;
+    const char *folder = manifest_student_folder(arena, printing->manifest, student);
+    LIST(const Problem *) problems = {0};
+    EACH(id, printing->manifest->problems) {
+        const Problem *problem =
+            problem_read_file(findings, arena_printf(arena, "%s/problems/%s.yaml", folder, *id));
+        if (!problem)
+            return false;
+        invocation_prefer_language(printing->invocation, problem->has_language, problem->language);
+        PUSH(arena, problems, problem);
+    }
+    const Assignment whose = {.set = &printing->set, .student = student->id, .name = student->name};
+    Document sheet = handout_open(arena, &whose, printing->wants_keys);
+    EACH(problem, problems)
+        if (!add_problem(printing, findings, *problem, &sheet))
+            return false;
+    Buffer out = {.arena = arena};
+    (printing->as_latex ? document_write_latex : document_write_html)(&out, &sheet, graph_draw);
+    buffer_add(&printing->sheets, buffer_text(&out));
+    return true;
+}
+
+static ExitStatus run_print(Invocation *invocation) {
+    Printing printing = {.invocation = invocation,
+                         .manifest =
+                             manifest_read(invocation->findings, invocation->operands.items[0]),
+                         .as_latex = option_choice(invocation, "format", NAMES("html", "latex"), 0),
+                         .wants_keys = option_flag(invocation, "keys"),
+                         .sheets = {.arena = invocation->arena}};
+    const Roster *roster = printing.manifest ? read_students(invocation, printing.manifest) : NULL;
+    if (!roster || invocation->findings->errors)
+        return EXIT_TROUBLE;
+    const char *title = option_text(invocation, "title");
+    printing.set.title = title ? title : printing.manifest->name;
+    EACH(student, roster->students) {
+        Findings findings = {.arena = arena_new()};
+        const bool is_added = add_student(&printing, &findings, student);
+        if (!is_added)
+            console_report(&findings);
+        arena_free(findings.arena);
+        if (!is_added)
+            return EXIT_TROUBLE;
+    }
+    Buffer out = {.arena = invocation->arena};
+    if (printing.as_latex)
+        latex_open(&out);
+    else
+        page_open(&out, &(Page){.title = printing.set.title});
+    buffer_add(&out, buffer_text(&printing.sheets));
+    (printing.as_latex ? latex_close : page_close)(&out);
+    console_print(&out);
+    return EXIT_DONE;
+}
+
+const Command print_command = {
+    .name = "print",
+    .summary = TR_LATER("Put a whole class's sheets or keys in one file, for an exam on paper."),
+    .usage = "CLASS",
+    .example = "class --roster roster.csv > exam.html\nclass --keys --format latex > keys.tex",
+    .operands = {1, 1},
+    .options =
+        OPTIONS({"roster", "FILE", TR_LATER("whose sheets, in what order, with their names")},
+                {"keys", NULL, TR_LATER("the worked solutions instead of the problems")},
+                {"format", "FORMAT", TR_LATER("html (the default) or latex")},
+                {"title", "TEXT", TR_LATER("the heading; by default the set's name")}),
+    .run = run_print,
+};

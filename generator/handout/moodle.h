@@ -1,0 +1,20 @@
+// Moodle XML: a category for each problem of a set, and a cloze question for each variant.
+#pragma once
+
+#include "base/numbers/fraction.h"
+#include "generator/make/variant.h"
+
+// A number that the student fills in.
+typedef struct {
+    const char *name;
+    Fraction value;
+    // It is asked for in percent, and `value` is still the share.
+    bool is_percent;
+} Gap;
+
+typedef LIST(Gap) GapList;
+
+void moodle_open(Buffer *out);
+void moodle_write_category(Buffer *out, const char *set, const char *problem);
+void moodle_write_question(Buffer *out, const Variant *variant, int number, GapList gaps);
+void moodle_close(Buffer *out);

@@ -1,0 +1,114 @@
+// Colab opens a notebook without the folder around it, so its first cell writes the problems again.
+#include "base/json/json.h"
+#include "base/stock/stock.h"
+#include "base/text/strings.h"
+#include "generator/handout/handout.h"
+
+// Returns the cell's metadata.
+static json_t *add_cell(Arena *arena, json_t *cells, const char *type, const char *text) {
+    json_t *source = json_array();
+    const StringList lines = text_split(arena, text, '\n');
+    EACH(line, lines)
+        if (line < &LAST(lines) || **line)
+            json_push(source, json_text(arena, arena_printf(arena, "%s%s", *line,
+                                                            line < &LAST(lines) ? "\n" : "")));
+    json_t *cell = json_object();
+    json_t *metadata = json_object();
+    json_put(cell, "cell_type", json_text(arena, type));
+    json_put(cell, "metadata", metadata);
+    json_put(cell, "source", source);
+    if (text_equals(type, "code")) {
+        json_put(cell, "execution_count", json_null());
+        json_put(cell, "outputs", json_array());
+    }
+    json_push(cells, cell);
+    return metadata;
+}
+
+static void add_prose(json_t *cells, const Document *document) {
+    add_cell(document->arena, cells, "markdown", document_as_markdown(document).data);
+}
+
+static const char *as_python(Arena *arena, const char *text) {
+    Buffer out = {.arena = arena};
+    buffer_add_char(&out, '"');
+    for (; *text; text++) {
+        if (*text == '\n')
+            buffer_add(&out, "\\n");
+        else if (*text == '"' || *text == '\\' || (unsigned char)*text < ' ')
+            buffer_printf(&out, "\\x%02x", *text);
+        else
+            buffer_add_char(&out, *text);
+    }
+    buffer_add_char(&out, '"');
+    return buffer_text(&out);
+}
+
+static void add_setup(Arena *arena, json_t *cells, const Assignment *assignment) {
+    const Set *set = assignment->set;
+    Buffer code = {.arena = arena};
+    buffer_printf(&code, "# @title %s\nFILES = {\n", tr("Run this cell first"));
+    EACH(variant, assignment->variants)
+        buffer_printf(
+            &code, "    %s: %s,\n",
+            as_python(arena, arena_printf(arena, "problems/%s.yaml", variant->problem->id)),
+            as_python(arena, variant->text));
+    const CiFiles shared = ci_files(arena, &set->ci, set->name, set->subfolder);
+    EACH(file, shared)
+        if (text_equals(file->path, "pipegrade-check"))
+            buffer_printf(&code, "    \"%s\": %s,\n", file->path,
+                          as_python(arena, file->bytes.data));
+    const char *upload = arena_printf(
+        arena, tr("Upload the checker, which is the file %s of your assignment."), CI_BUNDLE_PATH);
+    buffer_printf(&code, "}\nBUNDLE = %s\nUPLOAD = %s\n\n%s",
+                  as_python(arena, set->ci.checker == CHECKER_BUNDLED ? CI_BUNDLE_PATH : ""),
+                  as_python(arena, upload),
+                  stock_find("generator/handout/setup.py.in")->bytes.data);
+    json_put(add_cell(arena, cells, "code", buffer_text(&code)), "cellView",
+             json_text(arena, "form"));
+}
+
+static void add_problem(Arena *arena, json_t *cells, const Problem *problem) {
+    Document statement = {.arena = arena};
+    handout_add_problem(&statement, problem, MEDIUM_EMBEDDED);
+    add_prose(cells, &statement);
+    const char *answer = arena_printf(arena, "answers/%s", problem->answer_file);
+    add_cell(arena, cells, "code",
+             arena_printf(arena, "%%%%writefile %s\n%s", answer, problem->template));
+    add_cell(arena, cells, "code",
+             arena_printf(arena, "check(%s, %s)",
+                          as_python(arena, arena_printf(arena, "problems/%s.yaml", problem->id)),
+                          as_python(arena, answer)));
+}
+
+Bytes handout_notebook(Arena *arena, const Assignment *assignment) {
+    json_t *cells = json_array();
+    Document opening = handout_open(arena, assignment, false);
+    document_paragraph(&opening, "%s",
+                       tr("Write each answer in the cell under its problem, and keep that cell's "
+                          "first line. Running the cell saves it over the file in `answers/`, and "
+                          "the next cell checks it. Hand in those files: Colab forgets them when "
+                          "it closes, so download them first."));
+    add_prose(cells, &opening);
+    add_setup(arena, cells, assignment);
+    EACH(variant, assignment->variants)
+        add_problem(arena, cells, variant->problem);
+    Document closing = {.arena = arena};
+    document_heading(&closing, 2, "%s", tr("Check everything"));
+    add_prose(cells, &closing);
+    add_cell(arena, cells, "code", "check()");
+
+    json_t *kernel = json_object();
+    json_put(kernel, "name", json_text(arena, "python3"));
+    json_put(kernel, "display_name", json_text(arena, "Python 3"));
+    json_t *metadata = json_object();
+    json_put(metadata, "kernelspec", kernel);
+    json_t *notebook = json_object();
+    json_put(notebook, "nbformat", json_integer(4));
+    json_put(notebook, "nbformat_minor", json_integer(4));
+    json_put(notebook, "metadata", metadata);
+    json_put(notebook, "cells", cells);
+    Buffer out = {.arena = arena};
+    json_write(&out, notebook, true);
+    return buffer_bytes(&out);
+}
