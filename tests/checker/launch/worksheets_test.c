@@ -149,7 +149,8 @@ Test(worksheets, a_classmates_key_earns_little) {
     const StringList names = exercise_stock_names(test_arena());
     EACH(name, names) {
         if (!text_starts_with(*name, "occupancy/") && !text_starts_with(*name, "indexing/") &&
-            !text_starts_with(*name, "memory-access/"))
+            !text_starts_with(*name, "memory-access/") &&
+            !text_starts_with(*name, "control-codes/"))
             continue;
         double total = 0;
         Variant mine = variant_of(*name, 0);
