@@ -1,0 +1,26 @@
+// Running tasks in child processes, which can be stopped when a library hangs and can crash alone.
+#pragma once
+
+#include "base/text/buffer.h"
+
+typedef enum { CHILD_REPLIED, CHILD_TIMED_OUT, CHILD_CRASHED } ChildEnd;
+
+// What `finish` returns, unless it wants another try after so many milliseconds.
+enum { CHILD_DONE = -1, CHILD_STOP_ALL = -2 };
+
+typedef struct {
+    int count;
+    int jobs;
+    // For each try.
+    int seconds;
+    void *context;
+    // Runs in the child.
+    void (*run)(void *context, int index, Buffer *reply);
+    // Runs in the parent. `tries` counts from 1, and `reply` is freed afterwards.
+    int (*finish)(void *context, int index, int tries, ChildEnd end, const Buffer *reply);
+    // May be NULL.
+    void (*progress)(int done, int count);
+} Children;
+
+// No other thread may be running. Returns 0, or the errno that kept any child from starting.
+int children_run(const Children *children);
