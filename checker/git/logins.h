@@ -1,0 +1,16 @@
+// Which secrets may be offered to which host.
+#pragma once
+
+#include "base/memory/list.h"
+#include "checker/git/address.h"
+
+typedef struct {
+    const char *user;
+    const char *password;
+} Login;
+
+// The token in the environment that is meant for this address, if there is one. PIPEGRADE_TOKEN is
+// meant for PIPEGRADE_TOKEN_HOST, or else for `home`, an address that the instructor wrote.
+bool login_from_environment(Arena *arena, const Address *address, const char *home, Login *login);
+// Asks git's credential helper about this host alone, and never the person at the terminal.
+bool login_from_helper(Arena *arena, const Address *address, Login *login);
