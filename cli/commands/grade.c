@@ -1,0 +1,130 @@
+#include "base/document/writers.h"
+#include "base/text/escape.h"
+#include "base/text/strings.h"
+#include "checker/grading/collect/collect.h"
+#include "checker/grading/grading.h"
+#include "cli/common/console.h"
+#include "cli/common/transfer_options.h"
+
+static void say_waiting(const char *folder) {
+    console_say(tr("Another run is using %s; waiting for it to end."), folder);
+}
+
+// `ID=RUBRIC` replaces one problem's rubric, and `RUBRIC` that of all.
+static void replace_rubric(Invocation *invocation, const Course *course, Policy *policy,
+                           const char *value) {
+    Arena *arena = invocation->arena;
+    const StringList ids = course->manifest->problems;
+    const char *equals = strchr(value, '=');
+    const char *id = equals ? arena_text(arena, value, (size_t)(equals - value)) : NULL;
+    if (id && string_list_find(ids, id) < 0)
+        findings_fail(invocation->findings, NOWHERE, tr("the class has no problem `%s`; it has %s"),
+                      id, text_join(arena, ids, ", "));
+    for (int i = 0; i < ids.count; i++)
+        if (!id || text_equals(id, ids.items[i]))
+            policy->rubrics[i] = node_text(arena, equals ? equals + 1 : value);
+}
+
+static bool read_inputs(Invocation *invocation, Grading *grading) {
+    Findings *findings = invocation->findings;
+    const char *roster = option_required(invocation, "roster");
+    grading->feedback =
+        (Feedback)option_choice(invocation, "feedback", FEEDBACK_NAMES, FEEDBACK_FULL);
+    grading->keeps_language = option_flag(invocation, "lang");
+    if (findings->errors)
+        return false;
+    grading->jobs = option_jobs(invocation);
+    grading->course = course_read(findings, invocation->operands.items[0], roster);
+    Policy *policy = grading->course
+                         ? policy_read(findings, grading->course, option_text(invocation, "policy"))
+                         : NULL;
+    if (policy && option_flag(invocation, "rubric"))
+        replace_rubric(invocation, grading->course, policy, option_text(invocation, "rubric"));
+    grading->policy = policy;
+    return !findings->errors;
+}
+
+static void add_line(Buffer *out, const char *student, const char *what, const char *detail) {
+    buffer_add(out, "  ");
+    escape_terminal(out, arena_printf(out->arena, "%s: %s: %s", student, what, detail));
+    buffer_add_char(out, '\n');
+}
+
+static void add_section(Buffer *out, const char *heading, const Buffer *lines) {
+    if (lines->size)
+        buffer_printf(out, "\n%s\n%s", heading, buffer_text(lines));
+}
+
+static ExitStatus show(Arena *arena, const Gradebook *book, const char *folder) {
+    enum { SHORT_COMMIT = 7 };
+    const int count = book->course->roster->students.count;
+    Grid *grades = gradebook_grades(arena, book);
+    Buffer moved = {.arena = arena};
+    Buffer flagged = {.arena = arena};
+    int scored = 0;
+    for (int i = 0; i < count; i++) {
+        const GradeRow *row = &book->rows[i];
+        const char *student = row->cells[COLUMN_STUDENT];
+        grades->rows.items[i + 1][COLUMN_COMMIT].text =
+            arena_printf(arena, "%.*s", SHORT_COMMIT, row->cells[COLUMN_COMMIT]);
+        scored += standing_has_score(row->standing);
+        if (row->has_moved)
+            add_line(&moved, student,
+                     arena_printf(arena, "%s -> %s", row->change.before, row->change.after),
+                     row->change.why);
+        EACH(flag, row->flags)
+            if (flag->needs_attention)
+                add_line(&flagged, student, flag->name, flag->message);
+    }
+    Buffer out = {.arena = arena};
+    grid_write_terminal(&out, grades, console_has_colour());
+    add_section(&out, tr("Changed since the last run:"), &moved);
+    add_section(&out, tr("Needs attention:"), &flagged);
+    console_print(&out);
+    console_say(
+        tr_plural("Graded %d of %d student; see %s.", "Graded %d of %d students; see %s.", count),
+        scored, count, folder);
+    return flagged.size ? EXIT_ATTENTION : EXIT_DONE;
+}
+
+static const Gradebook *collect_and_grade(Invocation *invocation, Grading *grading,
+                                          TransferLimits limits) {
+    Findings *findings = invocation->findings;
+    if (!library_start(findings))
+        return NULL;
+    const bool is_collected =
+        option_flag(invocation, "offline") ||
+        collect_repositories(findings, grading->course, grading->results, limits, console_progress);
+    const Gradebook *book = is_collected ? grading_run(findings, grading) : NULL;
+    library_stop();
+    return book;
+}
+
+static ExitStatus run_grade(Invocation *invocation) {
+    const char *out = option_required(invocation, "out");
+    const TransferLimits limits = option_transfer_limits(invocation);
+    Results results;
+    Grading grading = {.results = &results, .progress = console_progress};
+    if (!read_inputs(invocation, &grading) ||
+        !results_open(invocation->findings, out, say_waiting, &results))
+        return EXIT_TROUBLE;
+    const Gradebook *book = collect_and_grade(invocation, &grading, limits);
+    results_close(invocation->findings, &results);
+    return book ? show(invocation->arena, book, out) : EXIT_TROUBLE;
+}
+
+const Command grade_command = {
+    .name = "grade",
+    .summary = TR_LATER("Collect a class's work, and write the gradebook and each report."),
+    .usage = "CLASS --roster ROSTER.csv --out RESULTS",
+    .example = "class --roster roster.csv --out results",
+    .operands = {1, 1},
+    .options = OPTIONS(
+        {"roster", "FILE", TR_LATER("the students, with the columns student, name and repo")},
+        {"out", "FOLDER", TR_LATER("where the results and the collected work go")},
+        {"offline", NULL, TR_LATER("fetch nothing, and grade what was collected before")},
+        {"policy", "FILE", TR_LATER("deadlines and overrides; by default CLASS/policy.yaml")},
+        {"rubric", "[ID=]FILE", TR_LATER("score one problem, or all, by this rubric for this run")},
+        {"feedback", "LEVEL", TR_LATER("score, hint or full (the default)")}, TRANSFER_OPTIONS),
+    .run = run_grade,
+};
