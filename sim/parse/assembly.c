@@ -56,7 +56,7 @@ static int accept_register(Parser *parser) {
     return program_register(parser->program, name.key, token->text, name.file);
 }
 
-// number = ["+" | "-"] NUMBER
+// number = ["+" | "-"] NUMBER ["/" NUMBER]
 static bool parse_number(Parser *parser, Fraction *number) {
     Cursor *cursor = &parser->cursor;
     const bool negative = !cursor_accept(cursor, "+") && cursor_accept(cursor, "-");
@@ -64,6 +64,13 @@ static bool parse_number(Parser *parser, Fraction *number) {
     if (cursor->at->type != TOKEN_NUMBER || !fraction_is_known(*number))
         return cursor_fail(cursor, tr("a register, a number or an address such as `4(r1)`"));
     cursor_take(cursor);
+    if (cursor_is(cursor, "/")) {
+        const Fraction quotient = fraction_div(*number, fraction_parse(cursor->at[1].text));
+        if (fraction_is_known(quotient)) {
+            *number = quotient;
+            cursor->at += 2;
+        }
+    }
     number->numerator *= negative ? -1 : 1;
     return true;
 }

@@ -94,7 +94,8 @@ static size_t gap_length(const Lexer *lexer) {
 }
 
 static void start_line(Lexer *lexer) {
-    enum { TAB_STOP = 8 };
+    // Valid Python means the same at any tab stop, and most editors mix tabs with four spaces.
+    enum { TAB_STOP = 4 };
     lexer->indent = 0;
     for (; *lexer->at == ' ' || *lexer->at == '\t'; lexer->at++)
         lexer->indent += *lexer->at == ' ' ? 1 : TAB_STOP - lexer->indent % TAB_STOP;

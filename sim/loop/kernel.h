@@ -1,0 +1,70 @@
+// The high-level reference: one counted loop, lowered as written to "the plain loop".
+#pragma once
+
+#include "base/messages/findings.h"
+#include "sim/ir/program.h"
+
+enum { MOST_ARRAYS = 16, MOST_SCALARS = 12, MOST_KERNEL_OPERATIONS = 200, MOST_OFFSET = 64 };
+
+typedef struct {
+    const char *name;
+    // The constants c of its elements [i + c].
+    Range offsets;
+    bool is_read;
+    bool is_written;
+} Array;
+
+typedef struct {
+    const char *name;
+    // Its register in the kernel's program.
+    int reg;
+    // It is read first and also written, as a sum is. Otherwise it is only an input.
+    bool is_result;
+    // Known if a line before the loop sets it; otherwise the answer must work for any value.
+    Fraction initial;
+} Scalar;
+
+// The outermost `if` that an instruction was written under.
+typedef struct {
+    // Its predicate's register; NO_REGISTER if the instruction is needed either way.
+    int condition;
+    bool is_else;
+} Side;
+
+// `for index in range(start, N + stop, step)`.
+typedef struct {
+    const Source *source;
+    const char *index;
+    int start;
+    int stop;
+    int step;
+    // The loop ends at this number instead of at N; otherwise 0.
+    int fixed_n;
+    // In order of first appearance in the text.
+    LIST(Array) arrays;
+    LIST(Scalar) scalars;
+    // One iteration, with no branch: an `if` has become selects, and both its sides run. Every
+    // value has a register of its own (f1, f2, ...; p1, ...), and a result scalar is written once.
+    // An address is element `index + offset` of its array.
+    Program *body;
+    // One for each instruction.
+    const Side *sides;
+    bool compares;
+} Kernel;
+
+// Reads Python, or C's `for`. NULL after an error.
+const Kernel *kernel_parse(Findings *findings, const Source *source);
+
+// These return -1 if the kernel has none of this name.
+int kernel_find_array(const Kernel *kernel, const char *name);
+int kernel_find_scalar(const Kernel *kernel, const char *name);
+
+int kernel_iterations(const Kernel *kernel, int n);
+// The index of an iteration, counted from 0.
+static inline int kernel_index(const Kernel *kernel, int iteration) {
+    return kernel->start + iteration * kernel->step;
+}
+// How many elements reach up to the last one that the kernel touches.
+int kernel_array_length(const Kernel *kernel, int array, int n);
+// "python" or "c", for a code block.
+const char *kernel_language(const Kernel *kernel);
