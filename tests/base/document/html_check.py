@@ -1,0 +1,94 @@
+"""Opens handouts, keys and feedback pages of every stock exercise in headless Chromium."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from browser import Browser
+from handouts import HOSTILE, exercises, generate, pipegrade
+
+# Lists the texts in pictures that cross one another or the picture's edge.
+COLLISIONS = """[...document.querySelectorAll("svg")].flatMap((svg) => {
+  const size = svg.viewBox.baseVal;
+  const texts = [...svg.querySelectorAll("text")].map((text) => [text.textContent, text.getBBox()]);
+  const shared = (a, b, from, span) =>
+    Math.min(a[from] + a[span], b[from] + b[span]) - Math.max(a[from], b[from]);
+  return texts.flatMap(([text, box], index) => [
+    ...(box.x < 0 || box.y < 0 || box.x + box.width > size.width || box.y + box.height > size.height
+      ? [`${text} is clipped`] : []),
+    ...texts.slice(0, index)
+      .filter(([, other]) => shared(box, other, "x", "width") > 1.5 &&
+                             shared(box, other, "y", "height") > 3)
+      .map(([other]) => `${text} overlaps ${other}`),
+  ]).map((fault) => `${svg.ariaLabel} ${fault}`);
+})"""
+PHONE_WIDTH = 360
+
+
+def check_page(browser, path):
+    browser.open(path, PHONE_WIDTH, "dark")
+    complaints = browser.told("Log.entryAdded", "Runtime.exceptionThrown",
+                              "Runtime.consoleAPICalled")
+    assert not complaints, complaints
+    requests = [sent["request"]["url"] for sent in browser.told("Network.requestWillBeSent")]
+    assert [url for url in requests if url != "data:,"] == [path.as_uri()], requests
+    assert browser.evaluate("[window.ran, document.images.length, document.scripts.length]") \
+        == [None, 0, 1], f"markup became part of {path.name}"
+    assert browser.evaluate("document.documentElement.scrollWidth") <= PHONE_WIDTH, \
+        f"{path.name} is wider than a phone"
+    assert browser.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 23, 27)"
+    collisions = browser.evaluate(COLLISIONS)
+    assert not collisions, f"{path.name}: {collisions[:10]}"
+
+
+def check_stepping(browser):
+    browser.evaluate("""window.figure = document.querySelector(".stepper").closest("figure");
+                        figure.querySelector(".scroll").focus()""")
+
+    def after(*keys):
+        for key in keys:
+            browser.press(key)
+        return browser.evaluate("""[figure.querySelector("output").textContent,
+            ...["past", "now", "future"].map((name) => figure.querySelectorAll("." + name).length)
+        ]""")
+
+    steps = browser.evaluate('figure.querySelectorAll(".step").length')
+    first, third = after("ArrowRight"), after("ArrowRight", "ArrowRight")
+    assert first[1:] == [0, 1, steps - 1] and third[1:] == [2, 1, steps - 3], (first, third)
+    assert first[0] and third[0] and first[0] != third[0]
+    assert after("ArrowLeft", "ArrowLeft", "ArrowLeft") == first
+    assert after("End", "ArrowRight")[1:] == [steps - 1, 1, 0]
+    assert after("Escape") == ["", 0, 0, 0]
+    browser.evaluate('figure.querySelector("[value=next]").click()')
+    assert after() == first
+
+
+def write_page(path, *arguments, program="pipegrade"):
+    path.write_text(pipegrade(*arguments, statuses=(0, 1), program=program), encoding="utf-8")
+    return path
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch, Browser() as browser:
+        folder = Path(scratch).resolve()
+        group = generate(folder, exercises(), feedback="full", checker="none")
+        ana = group / "students/ana"
+        for page in (ana / "handout.html", group / "keys/ana/key.html"):
+            check_page(browser, page)
+            assert HOSTILE in browser.evaluate("document.body.innerText")
+        check_stepping(browser)
+
+        # A classmate's keys are wrong in every way that a judge can draw.
+        shutil.copytree(group / "keys/bo/answers", ana / "answers", dirs_exist_ok=True)
+        with open(ana / "answers/pipeline-trace-loop.csv", "a", encoding="utf-8") as answer:
+            answer.write("</div></svg><img src=x onerror=window.ran=1>;1;2;3;4\n")
+        for program, *command in (["pipegrade-check"], ["pipegrade", "check"]):
+            check_page(browser, write_page(folder / "report.html", *command, ana, "--format",
+                                           "html", "--feedback", "full", program=program))
+            assert "</div></svg><img" in browser.evaluate("document.body.innerText")
+        check_stepping(browser)
+    print("pages: no error, request, overlap or live markup; stepping works")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""Runs the notebook's cells in IPython, alone in a folder as in Colab, with its upload mocked."""
+
+import contextlib
+import io
+import os
+import sys
+import tempfile
+import types
+from pathlib import Path
+
+import nbformat
+from handouts import generate, hardest_of_each_kind, pipegrade
+from IPython.core.interactiveshell import InteractiveShell
+
+
+def run_cells(shell, cells):
+    """Returns what the last one printed."""
+    for cell in cells:
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            shell.run_cell(cell).raise_error()
+    return printed.getvalue()
+
+
+def with_key(cell, keys):
+    magic = cell.split("\n")[0]
+    if not magic.startswith("%%writefile "):
+        return cell
+    return f"{magic}\n{(keys / magic.split()[1]).read_text(encoding='utf-8')}"
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        chosen = hardest_of_each_kind()
+        group = generate(folder, chosen, handouts=["notebook"])
+        own = group / "students/ana"
+        notebook = nbformat.read(own / "handout.ipynb", as_version=nbformat.NO_CONVERT)
+        nbformat.validate(notebook)
+        cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+        total = 10 * len(chosen)
+        assert f"Total: 0/{total}" in pipegrade("check", own, statuses=(1,))
+
+        uploads = [{"checker.gz": (own / ".pipegrade/checker.gz").read_bytes()}]
+        sys.modules["google.colab"] = types.SimpleNamespace(
+            files=types.SimpleNamespace(upload=uploads.pop))
+        os.environ["IPYTHONDIR"] = folder
+        alone = Path(folder, "content")
+        alone.mkdir()
+        os.chdir(alone)
+        shell = InteractiveShell.instance()
+        shell.history_manager.enabled = False
+        assert f"Total: 0/{total}" in run_cells(shell, cells)
+        answered = [with_key(cell, group / "keys/ana") for cell in cells]
+        assert "10/10 correct" in run_cells(shell, answered[:3])
+        assert f"Total: {total}/{total}" in run_cells(shell, answered)
+        for problem in (own / "problems").iterdir():
+            assert (alone / "problems" / problem.name).read_bytes() == problem.read_bytes()
+        os.chdir(Path(folder).parent)
+    print("notebook: valid; its templates score nothing and its keys everything")
+
+
+if __name__ == "__main__":
+    main()
