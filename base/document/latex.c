@@ -10,7 +10,8 @@
 enum {
     // About this many characters of a table fit across the page, with each column's padding.
     PAGE_CHARACTERS = 104,
-    COLUMN_PADDING = 3,
+    COLUMN_PADDING = 4,
+    PAGE_ROWS = 33,
     // A table with more columns than this is drawn, since a drawing can shrink.
     MOST_COLUMNS = 16,
     // What an empty cell of a form asks for.
@@ -66,8 +67,9 @@ static void write_code(Buffer *out, const char *code) {
     buffer_add(out, "\\end{code}\n");
 }
 
-// Long columns give way first, so that short ones never wrap.
-static void write_columns(Buffer *out, const Grid *grid) {
+// Long columns give way first, so that short ones never wrap. A table in several pieces gets fixed
+// widths, or it would take two runs to line up.
+static void write_columns(Buffer *out, const Grid *grid, bool is_whole) {
     int *wanted = NEW_ARRAY(out->arena, int, grid->columns);
     for (int column = 0; column < grid->columns; column++) {
         for (int row = 0; row < grid->rows.count; row++) {
@@ -86,7 +88,7 @@ static void write_columns(Buffer *out, const Grid *grid) {
             total += int_min(wanted[column], cap);
     } while (total > PAGE_CHARACTERS);
     const int scale = grid->type == GRID_FORM ? total : PAGE_CHARACTERS;
-    const bool is_natural = grid->type != GRID_FORM && total < PAGE_CHARACTERS * 3 / 4;
+    const bool is_natural = is_whole && grid->type != GRID_FORM && total < PAGE_CHARACTERS * 3 / 4;
     for (int column = 0; column < grid->columns; column++)
         buffer_printf(out, is_natural ? "|l" : "|L{%.3f}",
                       (double)int_min(wanted[column], cap) / scale);
@@ -103,22 +105,36 @@ static void write_cell(Buffer *out, const GridCell *cell, bool is_heading) {
     escape_latex(out, cell->text ? cell->text : "");
 }
 
+static bool fits_one_page(const Grid *grid) {
+    int lines = 0;
+    for (int row = 0; row < grid->rows.count; row++) {
+        int characters = 0;
+        for (int column = 0; column < grid->columns; column++)
+            characters += utf8_length(grid_text(grid, row, column));
+        lines += 1 + characters / (PAGE_CHARACTERS / 2);
+    }
+    return lines <= PAGE_ROWS;
+}
+
+// A table stays in one piece with its caption, unless it is too long for that.
 static void write_table(Buffer *out, const Grid *grid) {
+    const bool is_whole = fits_one_page(grid);
+    buffer_add(out, is_whole ? "\\begin{minipage}{\\linewidth}\n" : "{");
     if (grid->caption)
-        write_inline(out, "\\textbf{", grid->caption, "}\\nopagebreak\n");
-    buffer_printf(out, "{\\small\\renewcommand{\\arraystretch}{%s}\\begin{longtable}{",
-                  grid->type == GRID_FORM ? "1.8" : "1.15");
-    write_columns(out, grid);
+        write_inline(out, "\\textbf{", grid->caption, "}\\par\\smallskip\n");
+    buffer_printf(out, "\\small\\renewcommand{\\arraystretch}{%s}\\begin{%s}{",
+                  grid->type == GRID_FORM ? "1.8" : "1.15", is_whole ? "tabular" : "longtable");
+    write_columns(out, grid, is_whole);
     buffer_add(out, "|}\\hline\n");
     for (int row = 0; row < grid->rows.count; row++) {
         for (int column = 0; column < grid->columns; column++) {
             buffer_add(out, column ? " & " : "");
             write_cell(out, &grid->rows.items[row][column], row == 0);
         }
-        buffer_add(out,
-                   row == 0 && grid->rows.count > 1 ? " \\\\\\hline\\endhead\n" : " \\\\\\hline\n");
+        buffer_add(out, row == 0 && !is_whole ? " \\\\\\hline\\endhead\n" : " \\\\\\hline\n");
     }
-    buffer_add(out, "\\end{longtable}}\n");
+    buffer_add(out, is_whole ? "\\end{tabular}\\end{minipage}\\par\\smallskip\n"
+                             : "\\end{longtable}}\n");
 }
 
 static void write_drawing(Buffer *out, const Drawing *drawing) {
@@ -162,6 +178,10 @@ void document_write_latex(Buffer *out, const Document *document, DiagramLayout l
         in_list = block->type == BLOCK_ITEM;
         buffer_add(out, in_list ? "" : "\n");
         write_block(out, block, layout);
+        // The line under a sheet's title says whose it is, so it heads each later page.
+        if (block > document->blocks.items && block[-1].level == 1 &&
+            block->type == BLOCK_PARAGRAPH)
+            write_inline(out, "\\owner{", drawing_label(out->arena, block->text), "}\n");
     }
     buffer_add(out, in_list ? "\\end{points}\n" : "");
 }

@@ -102,7 +102,7 @@ void drawing_add_words(Drawing *drawing) {
 // Light and dark alternate, so that neighbours differ in grey and to any eye. Black reads on all.
 uint32_t palette_colour(int colour) {
     static const uint32_t colours[PALETTE_SIZE] = {0x84B9EA, 0xFFF0A3, 0xDD7F50, 0xA8E6D2,
-                                                   0x9A84D6, 0xCFCF4F, 0x3F9F94, 0xFFE0F0};
+                                                   0x9A84D6, 0xCFCF4F, 0x3F9F94, 0xF2D6FF};
     return colours[floor_mod(colour - 1, PALETTE_SIZE)];
 }
 

@@ -17,16 +17,17 @@ static bool passes_with(const Task *task, const Value *value, Fraction other) {
     return passes;
 }
 
+static Fraction in_percent(Fraction share) {
+    return fraction_mul(share, fraction_whole(100));
+}
+
 // Where there is a choice, as of a block size, it lies a few units or a few warps away.
 static bool has_rival(const Task *task, const Value *value, Fraction right) {
     enum { REACH = 32, WARP_THREADS = 32 };
     for (int step = -REACH; step <= REACH; step++) {
         for (int unit = 1; step && unit <= WARP_THREADS; unit *= WARP_THREADS) {
             const Fraction other = fraction_add(right, fraction_whole(step * unit));
-            // The judge takes 75 for 75%, which is the same answer.
-            const bool is_percent =
-                fraction_equals(other, fraction_mul(right, fraction_whole(100)));
-            if (!is_percent && passes_with(task, value, other))
+            if (!fraction_equals(other, in_percent(right)) && passes_with(task, value, other))
                 return true;
         }
     }
@@ -50,9 +51,11 @@ Gaps gaps_find(Arena *arena, const Variant *variant) {
             continue;
         }
         // The values after a free choice depend on it, so none of them has one answer.
-        if (has_rival(&task, value, quantity.readings[0]))
+        const Fraction right = quantity.readings[0];
+        if (has_rival(&task, value, right))
             return (Gaps){0};
-        PUSH(arena, found.gaps, (Gap){*name, quantity.readings[0], quantity.is_percent});
+        const bool is_share = right.numerator && passes_with(&task, value, in_percent(right));
+        PUSH(arena, found.gaps, (Gap){*name, right, is_share});
     }
     return found;
 }

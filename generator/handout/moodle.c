@@ -52,16 +52,16 @@ static const char *as_question_html(const Document *document) {
     return replace_all(arena, buffer_text(&out), '{', "&#123;");
 }
 
-// As with the judge, a value that is not whole may be rounded or cut off at two decimals.
+// As with the judge, a value with more than two decimals may be rounded or cut off there.
 static void write_gap(Buffer *html, const Gap *gap) {
-    const bool is_whole = gap->value.denominator == 1 && !gap->is_percent;
-    const double value = fraction_to_double(gap->value) * (gap->is_percent ? 100 : 1);
-    const bool is_exact = is_whole || (gap->is_percent && 100 % gap->value.denominator == 0);
+    const double value = fraction_to_double(gap->value);
+    const bool is_exact = 100 % gap->value.denominator == 0;
     buffer_add(html, "<p><code>");
     escape_xml(html, replace_all(html->arena, gap->name, '{', "("));
-    buffer_printf(html, "</code> = {1:NUMERICAL:=%.15g:%s}%s</p>\n", value,
-                  is_exact ? "0" : (gap->is_percent ? "0.99" : "0.0099"),
-                  gap->is_percent ? " %" : "");
+    buffer_printf(html, "</code> = {1:NUMERICAL:=%.15g:%s", value, is_exact ? "0" : "0.0099");
+    if (gap->is_share)
+        buffer_printf(html, "~=%.15g:%s", 100 * value, is_exact ? "0" : "0.99");
+    buffer_add(html, "}</p>\n");
 }
 
 void moodle_write_question(Buffer *out, const Variant *variant, int number, GapList gaps) {

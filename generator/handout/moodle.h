@@ -8,8 +8,8 @@
 typedef struct {
     const char *name;
     Fraction value;
-    // It is asked for in percent, and `value` is still the share.
-    bool is_percent;
+    // It is right in percent too, as 75 is for 0.75.
+    bool is_share;
 } Gap;
 
 typedef LIST(Gap) GapList;

@@ -1,6 +1,7 @@
 #include "sim/pictures/graph.h"
 
 #include "base/messages/catalogue.h"
+#include "sim/pictures/skeleton.h"
 
 #include <graphviz/gvc.h>
 #include <math.h>
@@ -41,7 +42,7 @@ static void draw_node(const Layout *layout, int index) {
     Drawing *drawing = layout->drawing;
     const DiagramNode *node = &layout->diagram->nodes.items[index];
     const Point centre = to_point(layout, ND_coord(find_node(layout, "n", index)));
-    const Point size = graph_node_size(drawing->arena, node);
+    const Point size = skeleton_node_size(drawing->arena, node);
     drawing_box(drawing, PEN_PLAIN, (Point){centre.x - size.x / 2, centre.y - size.y / 2}, size)
         ->colour = node->colour;
     drawing_text(drawing, node->colour ? PEN_ON_COLOUR : PEN_PLAIN, centre, ALIGN_MIDDLE,
@@ -63,21 +64,31 @@ static void draw_curve(const Layout *layout, const DiagramArc *arc, const bezier
         drawing_head(drawing, pen, points.items[0], to_point(layout, curve->sp));
 }
 
-// False if Graphviz found no way for it.
-static bool draw_arc(const Layout *layout, int index) {
-    Drawing *drawing = layout->drawing;
-    const DiagramArc *arc = &layout->diagram->arcs.items[index];
-    Agedge_t *edge =
-        agedge(layout->graph, find_node(layout, "n", arc->from), find_node(layout, "n", arc->to),
-               arena_printf(drawing->arena, "a%d", index), 0);
+// Returns NULL if Graphviz found no way for the edge.
+static Agedge_t *draw_edge(const Layout *layout, const char *prefix, int index, Agnode_t *one,
+                           Agnode_t *other) {
+    char *key = arena_printf(layout->drawing->arena, "%s%d", prefix, index);
+    Agedge_t *edge = agedge(layout->graph, one, other, key, 0);
+    edge = edge ? edge : agedge(layout->graph, other, one, key, 0);
     if (!edge || !ED_spl(edge))
-        return false;
+        return NULL;
     for (int i = 0; i < (int)ED_spl(edge)->size; i++)
-        draw_curve(layout, arc, &ED_spl(edge)->list[i]);
-    if (ED_label(edge) && arc->label && *arc->label)
-        drawing_text(drawing, arc->is_marked ? PEN_MARKED : PEN_PLAIN,
-                     to_point(layout, ED_label(edge)->pos), ALIGN_MIDDLE,
-                     drawing_label(drawing->arena, arc->label));
+        draw_curve(layout, &layout->diagram->arcs.items[index], &ED_spl(edge)->list[i]);
+    return edge;
+}
+
+static bool draw_arc(const Layout *layout, int index) {
+    const DiagramArc *arc = &layout->diagram->arcs.items[index];
+    Agnode_t *to = find_node(layout, "n", arc->to);
+    Agnode_t *via = find_node(layout, "via", index);
+    Agedge_t *edge =
+        draw_edge(layout, "a", index, find_node(layout, "n", arc->from), via ? via : to);
+    if (!edge || (via && !draw_edge(layout, "b", index, to, via)))
+        return false;
+    if (arc->label && *arc->label && (via || ED_label(edge)))
+        drawing_text(layout->drawing, arc->is_marked ? PEN_MARKED : PEN_PLAIN,
+                     to_point(layout, via ? ND_coord(via) : ED_label(edge)->pos), ALIGN_MIDDLE,
+                     drawing_label(layout->drawing->arena, arc->label));
     return true;
 }
 
@@ -87,11 +98,11 @@ static bool draw_layout(const Layout *layout) {
     const Point end = to_point(layout, (pointf){bounds.UR.x, bounds.LL.y});
     drawing->width = end.x + MARGIN;
     drawing->height = end.y + MARGIN;
-    const IntList levels = graph_levels(drawing->arena, layout->diagram);
+    const IntList levels = skeleton_levels(drawing->arena, layout->diagram);
     EACH(level, levels)
         drawing_text(drawing, PEN_IDLE,
                      to_point(layout, ND_coord(find_node(layout, "level", *level))), ALIGN_MIDDLE,
-                     graph_level_label(drawing->arena, *level));
+                     skeleton_level_label(drawing->arena, *level));
     for (int i = 0; i < layout->diagram->nodes.count; i++)
         draw_node(layout, i);
     bool has_carried = false;
@@ -126,13 +137,12 @@ Drawing *graph_draw(Arena *arena, const Diagram *diagram) {
     if (!diagram->nodes.count || diagram->nodes.count > MOST_NODES ||
         diagram->arcs.count > MOST_ARCS)
         return NULL;
-    Buffer skeleton = {.arena = arena};
-    graph_write_skeleton(&skeleton, diagram);
+    const char *skeleton = skeleton_of(arena, diagram);
     Drawing *drawing = NEW(arena, Drawing);
     *drawing = (Drawing){.arena = arena, .caption = diagram->caption};
     pthread_mutex_lock(&graphviz_lock);
     IGNORE_LEAKS(true);
-    const bool is_drawn = lay_out(drawing, diagram, buffer_text(&skeleton));
+    const bool is_drawn = lay_out(drawing, diagram, skeleton);
     IGNORE_LEAKS(false);
     pthread_mutex_unlock(&graphviz_lock);
     return is_drawn ? drawing : NULL;

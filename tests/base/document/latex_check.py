@@ -34,7 +34,8 @@ def main():
         pages = pages_of(exam)
         assert r"}\end{document} 50% & $x_1^2 #~ João" in " ".join(pages[0].split()), pages[0]
         second = [number for number, page in enumerate(pages) if "For Bo (bo)." in page]
-        assert len(second) == 1 and second[0] % 2 == 0, "Bo does not start on a sheet's front"
+        assert second[0] % 2 == 0 and "hw" in pages[second[0]].split(), \
+            "Bo does not start on a sheet's front"
     print("LaTeX: a key and a class's exam compile, and names stay text")
 
 

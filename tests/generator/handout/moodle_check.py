@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from handouts import pipegrade
 
-GAP = re.compile(r"<code>([^<]*)</code> = \{1:NUMERICAL:=(-?[\d.]+):([\d.]+)\}( %)?")
+GAP = re.compile(r"<code>([^<]*)</code> = \{1:NUMERICAL:([^}]*)\}")
 SET = """format: 1
 name: a/b <&>
 seed: for a check
@@ -44,9 +44,9 @@ def main():
         assert "Not a gap: {1:NUMERICAL:=7} ]]> <b>" in html.unescape(texts[-1])
 
         # By hand: 16384 / 2560 = 6 warps in each of 4 parts, so 8 blocks of 3 warps, of 32.
-        gaps = {name: value + unit for name, value, _, unit in GAP.findall(texts[-1])}
+        gaps = dict(GAP.findall(texts[-1]))
         assert (gaps["blocks_per_sm"], gaps["warps_per_sm"], gaps["occupancy"]) == \
-            ("8", "24", "75 %"), gaps
+            ("=8:0", "=24:0", "=0.75:0~=75:0"), gaps
     print("Moodle XML: well formed, with the right gaps and no others")
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 from handouts import generate, hardest_of_each_kind, pipegrade
 from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 
 def run_cells(shell, cells):
@@ -46,8 +47,7 @@ def main():
         alone = Path(folder, "content")
         alone.mkdir()
         os.chdir(alone)
-        shell = InteractiveShell.instance()
-        shell.history_manager.enabled = False
+        shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
         assert f"Total: 0/{total}" in run_cells(shell, cells)
         answered = [with_key(cell, group / "keys/ana") for cell in cells]
         assert "10/10 correct" in run_cells(shell, answered[:3])

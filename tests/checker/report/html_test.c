@@ -1,0 +1,47 @@
+#include "checker/report/html.h"
+#include "tests/support/support.h"
+
+TestSuite(report_page, .timeout = 60);
+
+static const char PROBLEM[] =
+    "format: 1\nkind: pipeline-trace\nprogram: |\n  ld f3,0(r1)\n  add f3,f3,f3\n";
+static const char EARLY[] = "Inst;F;D;E;W\nld f3,0(r1);1;2;3-4;5\nadd f3,f3,f3;2;3;4-6;7\n";
+
+static const char *page_for(const char *answer, Feedback feedback) {
+    Task task;
+    cr_assert(task_prepare(test_findings(), problem_from(PROBLEM), NULL, &task));
+    task.feedback = feedback;
+    task.wants_figures = true;
+    Report report = {.title = "A <b>"};
+    PUSH(test_arena(), report.problems,
+         check_answer(test_arena(), &task, "a.csv", text_bytes(answer)));
+    Buffer out = {.arena = test_arena()};
+    report_write_html(&out, &report, false);
+    return strstr(buffer_text(&out), "<body>");
+}
+
+Test(report_page, a_finding_follows_its_line_and_its_cell_is_marked) {
+    const char *page = page_for(EARLY, FEEDBACK_HINT);
+    assert_has(page, "Feedback for A &lt;b&gt;");
+    const char *line = strstr(page, "data-line=\"3\"");
+    cr_assert(line && strstr(page, "<mark>") > line && strstr(page, "not-ready") > line);
+    assert_has(page, "<rect class=\"wrong\"");
+}
+
+Test(report_page, each_feedback_level_shows_no_more_than_it_may) {
+    assert_has(page_for(EARLY, FEEDBACK_FULL), "5-7");
+    assert_lacks(page_for(EARLY, FEEDBACK_HINT), "5-7");
+    const char *score = page_for(EARLY, FEEDBACK_SCORE);
+    for (const char *const *part = NAMES("5-7", "not-ready", "<mark>", "<svg"); *part; part++)
+        assert_lacks(score, *part);
+}
+
+Test(report_page, a_huge_answer_makes_a_small_page) {
+    Buffer answer = {.arena = test_arena()};
+    buffer_repeat(&answer, '\n', 200000);
+    buffer_add(&answer, EARLY);
+    buffer_repeat(&answer, 'x', 200000);
+    const char *page = page_for(buffer_text(&answer), FEEDBACK_FULL);
+    assert_has(page, "data-line=\"200003\"");
+    cr_assert(strlen(page) < 30000);
+}
