@@ -15,7 +15,7 @@ static int successors(const GpuProgram *program, int pc, int next[2]) {
     const GpuInstruction *instruction = &program->instructions.items[pc];
     next[0] = gpu_is_jump(instruction) ? instruction->target : pc + 1;
     next[1] = pc + 1;
-    return gpu_is_jump(instruction) && instruction->guard != GPU_NONE ? 2 : 1;
+    return gpu_is_conditional(instruction) ? 2 : 1;
 }
 
 static void visit(Arena *arena, Flow *flow, int pc) {

@@ -115,7 +115,13 @@ bool gpu_program_has(const GpuProgram *program, GpuOpcode opcode);
 void gpu_program_find_joins(Arena *arena, GpuProgram *program);
 
 static inline bool gpu_is_jump(const GpuInstruction *instruction) {
-    return instruction->opcode == GPU_BRANCH || instruction->opcode == GPU_EXIT;
+    return instruction->work == WORK_CONTROL && instruction->opcode != GPU_BARRIER;
+}
+
+// A jump that some threads may take and others not.
+static inline bool gpu_is_conditional(const GpuInstruction *instruction) {
+    return gpu_is_jump(instruction) &&
+           (instruction->guard != GPU_NONE || instruction->source_count > 0);
 }
 
 static inline bool gpu_is_atomic(const GpuInstruction *instruction) {

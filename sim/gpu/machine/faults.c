@@ -1,0 +1,87 @@
+#include "sim/gpu/machine/faults.h"
+
+#include "base/limits.h"
+
+const Code CODE_DATA_RACE = {
+    "data-race",
+    TR_LATER("Two threads touch one element, at least one of them writes it, and nothing orders "
+             "them. Only a barrier orders the threads of a block, even those of one warp, and "
+             "nothing orders blocks. Two atomics do not race."),
+    "s[t] = in[t];\nout[t] = s[7 - t];",
+};
+
+const Code CODE_BARRIER_DEADLOCK = {
+    "barrier-deadlock",
+    TR_LATER("Some threads of a block wait at a barrier that others never reach. Every thread "
+             "must reach the same barrier, so it cannot stand under a condition that differs "
+             "between them."),
+    "if (t < 4) {\n    __syncthreads();\n}",
+};
+
+const Code CODE_OUTSIDE_ARRAY = {
+    "outside-array",
+    TR_LATER("A thread reads or writes an element that its array does not have. Check the index, "
+             "and the condition that should keep the last threads out."),
+    "out[i] = in[i + 1];",
+};
+
+const Code CODE_ZERO_DIVISOR = {
+    "zero-divisor",
+    TR_LATER("A thread divides by zero, or takes a remainder by zero."),
+    "div r1, 8, tid",
+};
+
+static const GpuInstruction *instruction_of(const Device *device, Access access) {
+    return &device->launch->program->instructions.items[access.pc];
+}
+
+void fault_race(Device *device, const GpuArray *array, int index, Access earlier, Access later) {
+    Findings *findings = device->findings;
+    const uint64_t pair =
+        (uint64_t)int_min(earlier.pc, later.pc) << 16 | (uint64_t)int_max(earlier.pc, later.pc);
+    if (device->races.count == LIMIT_FINDINGS || map_get_number(&device->raced, pair) != NOT_FOUND)
+        return;
+    map_put_number(findings->arena, &device->raced, pair, 1);
+    const int line = place_line(instruction_of(device, later)->place);
+    const int other_line = place_line(instruction_of(device, earlier)->place);
+    // A line of CUDA C is several instructions, and its race is one race.
+    bool is_known = false;
+    EACH(race, device->races) {
+        const GpuInstruction *code = device->launch->program->instructions.items;
+        const int first = place_line(code[race->first].place);
+        const int second = place_line(code[race->second].place);
+        is_known |= int_min(first, second) == int_min(line, other_line) &&
+                    int_max(first, second) == int_max(line, other_line);
+    }
+    if (is_known)
+        return;
+    PUSH(findings->arena, device->races, (Race){earlier.pc, later.pc});
+    findings_error(findings, &CODE_DATA_RACE, instruction_of(device, later)->place,
+                   tr("two threads race for an element of `%s`"), array->name);
+    findings_reveal(findings,
+                    tr("Thread %d of block %d touches %s[%d] here, and thread %d of block %d on "
+                       "line %d, with nothing to order them."),
+                    later.thread, later.block - 1, array->name, index, earlier.thread,
+                    earlier.block - 1, other_line);
+}
+
+void fault_outside_array(Device *device, const GpuArray *array, int64_t index, Access access) {
+    device->has_failed = true;
+    findings_error(device->findings, &CODE_OUTSIDE_ARRAY, instruction_of(device, access)->place,
+                   tr("thread %d of block %d touches %s[%lld], and the array has %d elements"),
+                   access.thread, access.block - 1, array->name, (long long)index, array->size);
+}
+
+void fault_division_by_zero(Device *device, Access access) {
+    device->has_failed = true;
+    findings_error(device->findings, &CODE_ZERO_DIVISOR, instruction_of(device, access)->place,
+                   tr("thread %d of block %d divides by zero"), access.thread, access.block - 1);
+}
+
+void fault_barrier(Device *device, Access absent) {
+    device->has_failed = true;
+    findings_error(device->findings, &CODE_BARRIER_DEADLOCK, instruction_of(device, absent)->place,
+                   tr("threads wait at this barrier for thread %d of block %d, which never joins "
+                      "them"),
+                   absent.thread, absent.block - 1);
+}

@@ -1,0 +1,238 @@
+#include "sim/gpu/machine/launch.h"
+
+#include "base/numbers/fraction.h"
+#include "base/text/strings.h"
+#include "sim/gpu/code/assembly.h"
+#include "sim/gpu/cuda/cuda.h"
+
+const Code CODE_DOES_NOT_FIT = {
+    "does-not-fit",
+    TR_LATER("One block of the kernel needs more threads, registers or shared memory than a "
+             "multiprocessor has. The finding names the limit."),
+    "__shared__ float s[60000];",
+};
+
+const Code CODE_UNKNOWN_DATA = {
+    "unknown-data",
+    TR_LATER("The kernel names an array or a parameter that the problem does not have. Use the "
+             "names in the handout."),
+    "ld r1, spare",
+};
+
+const Datum *launch_datum(const Launch *launch, const char *name) {
+    EACH(datum, launch->data)
+        if (text_equals_ignoring_case(datum->name, name))
+            return datum;
+    return NULL;
+}
+
+int launch_array_size(const Launch *launch, const GpuName *array) {
+    if (array->shared_size)
+        return array->shared_size;
+    const Datum *datum = launch_datum(launch, array->name);
+    return datum ? datum->size : launch->blocks * launch->threads_per_block;
+}
+
+bool launch_misses(const Launch *launch, const char *array) {
+    EACH(name, launch->misses)
+        if (text_equals_ignoring_case(*name, array))
+            return true;
+    return false;
+}
+
+BlockNeeds launch_needs(const Launch *launch) {
+    BlockNeeds needs = {launch->threads_per_block, launch->registers_per_thread, 0};
+    if (!needs.registers_per_thread)
+        needs.registers_per_thread = gpu_program_registers(launch->program);
+    EACH(array, launch->program->arrays)
+        needs.shared += array->shared_size * GPU_ELEMENT_BYTES;
+    return needs;
+}
+
+// `8`, or `[4, 2]` for x and y. Returns the product.
+static int read_dimensions(Fields fields, const char *key, int sizes[3]) {
+    const NodeList items = fields_list(fields, key);
+    int64_t product = 1;
+    for (int i = 0; i < 3; i++) {
+        sizes[i] = 1;
+        if (i < items.count && product <= LAUNCH_MOST_THREADS)
+            node_to_int(fields.findings, items.items[i], key, (Range){1, LAUNCH_MOST_THREADS},
+                        &sizes[i]);
+        product *= sizes[i];
+    }
+    if (items.count > 3)
+        findings_fail(fields.findings, fields_place(fields, key),
+                      tr("`%s` has at most three sizes: x, y and z"), key);
+    return product > LAUNCH_MOST_THREADS ? LAUNCH_MOST_THREADS + 1 : (int)product;
+}
+
+Launch launch_with_warps(const Launch *launch, int warps) {
+    Launch bare = *launch;
+    bare.is_bare = true;
+    bare.blocks = bare.resident = bare.grid[0] = bare.grid[1] = bare.grid[2] = 1;
+    bare.block[1] = bare.block[2] = 1;
+    bare.threads_per_block = bare.block[0] = warps * launch->gpu.limits.warp_size;
+    bare.warps_per_block = warps;
+    return bare;
+}
+
+static void read_grid(Fields fields, Launch *launch) {
+    const bool has_blocks = fields_get(fields, "blocks") || fields_get(fields, "threads_per_block");
+    if (has_blocks == (fields_get(fields, "warps") != NULL)) {
+        findings_fail(fields.findings, fields_place(fields, "warps"), "%s",
+                      tr("give either `warps`, or `blocks` and `threads_per_block`"));
+    } else if (!has_blocks) {
+        *launch = launch_with_warps(
+            launch, fields_int(fields, "warps", (Range){1, LAUNCH_MOST_BARE_WARPS}, 1));
+    } else if (fields_require(fields, "threads_per_block")) {
+        launch->blocks = read_dimensions(fields, "blocks", launch->grid);
+        launch->threads_per_block = read_dimensions(fields, "threads_per_block", launch->block);
+        launch->warps_per_block =
+            (int)ceil_div(launch->threads_per_block, launch->gpu.limits.warp_size);
+        if ((int64_t)launch->blocks * launch->threads_per_block > LAUNCH_MOST_THREADS)
+            findings_fail(fields.findings, fields_place(fields, "blocks"),
+                          tr("a launch may have %d threads"), LAUNCH_MOST_THREADS);
+    }
+}
+
+static void read_value(Findings *findings, const Node *node, Datum *datum) {
+    const Fraction number = fraction_parse(node->text);
+    if (number.denominator != 1)
+        findings_fail(findings, node->place, "%s", tr("the GPU computes with whole numbers"));
+    datum->fill = FILL_VALUES;
+    PUSH(findings->arena, datum->values, number.numerator);
+}
+
+// `5`, `[3, 1, 4]` or `{size: 64, fill: index}`.
+static Datum read_datum(Findings *findings, const NodeEntry *entry) {
+    const Node *node = entry->value;
+    Datum datum = {.name = entry->key->text, .size = node->items.count, .place = entry->key->place};
+    if (node->type == NODE_MAP) {
+        const Fields fields = fields_open(findings, node, NAMES("size", "fill"));
+        fields_require(fields, "size");
+        datum.size = fields_int(fields, "size", (Range){1, LAUNCH_MOST_ELEMENTS}, 1);
+        node = fields_get(fields, "fill");
+        if (!node || text_is_one_of(node->text, "random index")) {
+            datum.fill = node && text_equals(node->text, "index") ? FILL_INDEX : FILL_RANDOM;
+            return datum;
+        }
+    }
+    EACH(item, node->items)
+        read_value(findings, *item, &datum);
+    if (!node->items.count)
+        read_value(findings, node, &datum);
+    return datum;
+}
+
+static void read_code(Fields fields, Launch *launch) {
+    launch->is_cuda = fields_get(fields, "kernel") != NULL;
+    if (launch->is_cuda && fields_get(fields, "program"))
+        findings_fail(fields.findings, fields_place(fields, "kernel"), "%s",
+                      tr("give either `program`, in assembly, or `kernel`, in CUDA C"));
+    launch->source = fields_code(fields, launch->is_cuda ? "kernel" : "program");
+    if (launch->source)
+        launch->program = launch->is_cuda ? cuda_lower(fields.findings, launch->source)
+                                          : gpu_assembly_parse(fields.findings, launch->source);
+}
+
+static void check_misses(Fields fields, const Launch *launch) {
+    const Place place = fields_place(fields, "misses");
+    if (launch->misses.count && launch->gpu.has_cache)
+        findings_fail(fields.findings, place, "%s",
+                      tr("with `cache: first-touch` the cache decides what misses"));
+    EACH(name, launch->misses) {
+        const int array = gpu_name_find(launch->program->arrays, *name);
+        if (array == GPU_NONE || launch->program->arrays.items[array].shared_size)
+            findings_fail(fields.findings, place, tr("the kernel has no global array `%s`"), *name);
+    }
+}
+
+static void check_data(Findings *findings, const Launch *launch) {
+    const GpuProgram *program = launch->program;
+    EACH(parameter, program->parameters) {
+        const Datum *datum = launch_datum(launch, parameter->name);
+        if (!datum || datum->size)
+            findings_fail(findings, parameter->place,
+                          tr("`%s` is no register, so `data` must give it a number"),
+                          parameter->name);
+    }
+    int64_t elements = 0;
+    EACH(array, program->arrays) {
+        const int size = launch_array_size(launch, array);
+        if (!size)
+            findings_fail(findings, launch_datum(launch, array->name)->place,
+                          tr("`%s` is an array: give it a list, or `{size: N}`"), array->name);
+        elements += size;
+        if (elements > LAUNCH_MOST_ELEMENTS && elements - size <= LAUNCH_MOST_ELEMENTS)
+            findings_fail(findings, array->place, tr("the arrays may have %d elements in all"),
+                          LAUNCH_MOST_ELEMENTS);
+    }
+}
+
+static bool fit(Findings *findings, Launch *launch, const Code *code, Place place) {
+    const BlockNeeds needs = launch_needs(launch);
+    const char *misfit =
+        launch->is_bare ? NULL : occupancy_misfit(findings->arena, &launch->gpu.limits, needs);
+    if (!misfit && needs.shared > GPU_MOST_SHARED * GPU_ELEMENT_BYTES)
+        misfit = arena_printf(findings->arena, tr("a block may have %d shared elements in all"),
+                              GPU_MOST_SHARED);
+    if (misfit)
+        findings_error(findings, code, place, tr("the launch does not fit: %s"), misfit);
+    else if (!launch->is_bare)
+        launch->resident = occupancy_of(&launch->gpu.limits, needs).blocks;
+    return !misfit;
+}
+
+const Launch *launch_read(Fields fields) {
+    Findings *findings = fields.findings;
+    Launch *launch = NEW(findings->arena, Launch);
+    launch->gpu = gpu_read(fields);
+    read_code(fields, launch);
+    read_grid(fields, launch);
+    launch->registers_per_thread =
+        fields_int(fields, "registers_per_thread", (Range){1, GPU_MOST_NAMES}, 0);
+    launch->misses = fields_texts(fields, "misses");
+    const Fields data = fields_open_any(findings, fields_get(fields, "data"));
+    if (data.map)
+        EACH(entry, data.map->entries)
+            PUSH(findings->arena, launch->data, read_datum(findings, entry));
+    if (!fields_ok(fields))
+        return NULL;
+    check_misses(fields, launch);
+    check_data(findings, launch);
+    fit(findings, launch, NULL, fields_place(fields, "threads_per_block"));
+    return fields_ok(fields) ? launch : NULL;
+}
+
+const Launch *launch_parse(Findings *findings, const char *yaml) {
+    const Node *root = node_parse(findings, source_new(findings->arena, "launch", yaml));
+    return root ? launch_read(fields_open_any(findings, root)) : NULL;
+}
+
+static bool is_global(const GpuProgram *program, const char *name) {
+    const int array = gpu_name_find(program->arrays, name);
+    return array != GPU_NONE && !program->arrays.items[array].shared_size;
+}
+
+const Launch *launch_with_program(Findings *findings, const Launch *launch,
+                                  const GpuProgram *program) {
+    const int errors_before = findings->errors;
+    EACH(parameter, program->parameters) {
+        const Datum *datum = launch_datum(launch, parameter->name);
+        if (!datum || datum->size)
+            findings_error(findings, &CODE_UNKNOWN_DATA, parameter->place,
+                           tr("`%s` is neither a register nor a parameter of this problem"),
+                           text_excerpt(findings->arena, parameter->name));
+    }
+    EACH(array, program->arrays)
+        if (!array->shared_size && !is_global(launch->program, array->name))
+            findings_error(findings, &CODE_UNKNOWN_DATA, array->place,
+                           tr("this problem has no array `%s`"),
+                           text_excerpt(findings->arena, array->name));
+    Launch *other = COPY_ARRAY(findings->arena, launch, 1);
+    other->program = program;
+    const Place whole = place_whole(program->instructions.items[0].place.source);
+    return findings->errors == errors_before && fit(findings, other, &CODE_DOES_NOT_FIT, whole)
+               ? other
+               : NULL;
+}

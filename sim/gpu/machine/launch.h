@@ -1,0 +1,73 @@
+// A kernel with its machine, its grid and its data: the keys that all GPU problems share.
+#pragma once
+
+#include "sim/gpu/machine/gpu.h"
+
+#define LAUNCH_KEYS                                                                                \
+    "machine", "policy", "active_warps", "program", "kernel", "warps", "blocks",                   \
+        "threads_per_block", "registers_per_thread", "misses", "data"
+
+typedef enum { FILL_RANDOM, FILL_INDEX, FILL_VALUES } Fill;
+
+// An entry of `data`: a parameter's value or an array's elements.
+typedef struct {
+    const char *name;
+    // 0 for a parameter.
+    int size;
+    Fill fill;
+    // They repeat until the array is full.
+    LIST(int64_t) values;
+    Place place;
+} Datum;
+
+typedef struct {
+    Gpu gpu;
+    const GpuProgram *program;
+    // What the problem gave: assembly, or CUDA C.
+    const Source *source;
+    bool is_cuda;
+    int grid[3];
+    int block[3];
+    int blocks;
+    int threads_per_block;
+    int warps_per_block;
+    // `warps` was given: they form one block, which is resident whatever the limits.
+    bool is_bare;
+    // 0 if it is left to the program.
+    int registers_per_thread;
+    // The blocks that a multiprocessor holds at once.
+    int resident;
+    LIST(Datum) data;
+    StringList misses;
+} Launch;
+
+// Two thousand million cycles fit an int, and the arrays of the largest launch fit in memory.
+enum { LAUNCH_MOST_THREADS = 1 << 24, LAUNCH_MOST_ELEMENTS = 1 << 26, LAUNCH_MOST_BARE_WARPS = 64 };
+
+// NULL after an error.
+const Launch *launch_read(Fields fields);
+// The same from the text of a YAML map, for generators.
+const Launch *launch_parse(Findings *findings, const char *yaml);
+
+// The launch with another kernel, such as a student's. NULL, after an error at the kernel's own
+// text, if that names data which the launch lacks or no longer fits the machine.
+const Launch *launch_with_program(Findings *findings, const Launch *launch,
+                                  const GpuProgram *program);
+// A bare launch with another number of warps.
+Launch launch_with_warps(const Launch *launch, int warps);
+
+BlockNeeds launch_needs(const Launch *launch);
+// NULL if `data` does not have it.
+const Datum *launch_datum(const Launch *launch, const char *name);
+// An array that `data` does not size has an element for each thread.
+int launch_array_size(const Launch *launch, const GpuName *array);
+bool launch_misses(const Launch *launch, const char *array);
+
+static inline int launch_warps(const Launch *launch) {
+    return launch->blocks * launch->warps_per_block;
+}
+
+// The launch cannot start: a block needs more than a multiprocessor has.
+extern const Code CODE_DOES_NOT_FIT;
+// The kernel names an array or parameter that the problem does not have.
+extern const Code CODE_UNKNOWN_DATA;

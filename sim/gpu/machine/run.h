@@ -1,0 +1,73 @@
+// The simulator: a launch from its first fetch to its last write.
+#pragma once
+
+#include "base/numbers/random.h"
+#include "sim/gpu/machine/warp.h"
+#include "sim/problem/metrics.h"
+
+extern const Code CODE_ENDLESS_KERNEL;
+
+#define RUN_CODES                                                                                  \
+    &CODE_DATA_RACE, &CODE_BARRIER_DEADLOCK, &CODE_OUTSIDE_ARRAY, &CODE_ZERO_DIVISOR,              \
+        &CODE_ENDLESS_KERNEL
+
+typedef struct {
+    // Warp instructions; 0 means LIMIT_SIMULATED_INSTRUCTIONS.
+    int64_t most_instructions;
+    // Keep every instruction in `issues`.
+    bool records;
+    // Makes the choices that the policy leaves open. May be NULL.
+    Random *order;
+    // As for gpu_array_new.
+    uint64_t data_seed;
+} RunOptions;
+
+typedef struct {
+    int warp;
+    int multiprocessor;
+    int scheduler;
+    Executed executed;
+    Stages stages;
+    // What kept the warp back in the cycle before, if anything.
+    Wait wait;
+} Issue;
+
+typedef struct {
+    const Launch *launch;
+    // It ran to its end, though perhaps with races.
+    bool has_ended;
+    // The last cycle in which anything is in a pipeline.
+    int cycles;
+    // Summed over the multiprocessors, each up to its last fetch: those with no fetch at all.
+    int64_t idle_cycles;
+    int64_t instructions;
+    // The active lanes of all those instructions.
+    int64_t thread_instructions;
+    int64_t divergent_branches;
+    int64_t sectors;
+    int64_t bank_passes;
+    int64_t misses;
+    int deepest_stack;
+    // Its arrays and races.
+    Device device;
+    // In order of fetch.
+    LIST(Issue) issues;
+} GpuRun;
+
+// Whatever stops the kernel, and each race, is an error in `findings`, whose arena holds the run.
+const GpuRun *gpu_run(Findings *findings, const Launch *launch, RunOptions options);
+
+// NULL if the kernel does not name this global array.
+const GpuArray *gpu_run_array(const GpuRun *run, const char *name);
+// Active lanes over issued lanes.
+double gpu_run_utilisation(const GpuRun *run);
+// All of its totals.
+void gpu_run_measure(const GpuRun *run, Metrics *metrics);
+
+static inline const GpuInstruction *issue_instruction(const GpuRun *run, const Issue *issue) {
+    return &run->launch->program->instructions.items[issue->executed.step.pc];
+}
+
+static inline int issue_cycle(const Issue *issue) {
+    return issue->stages.at[STAGE_FETCH].least;
+}
