@@ -1,0 +1,15 @@
+// After a wrong row we cannot know what the student went on from: the row as written, or the one
+// that they meant. So the judge looks for the account of the table that leaves the fewest rows
+// wrong. No account makes a wrong table right, as a row that is not taken as written counts wrong.
+#pragma once
+
+#include "checker/gpu/trace/replay.h"
+
+// Both have an item for each slot.
+typedef struct {
+    bool *is_right;
+    // For a wrong row, the rules that it breaks as it is written.
+    Verdict *verdicts;
+} Account;
+
+Account most_charitable_account(Arena *arena, const Script *script);

@@ -1,0 +1,35 @@
+// A student's warp trace, as the long table or as the timeline.
+#pragma once
+
+#include "checker/traces/mention.h"
+#include "checker/traces/rows.h"
+#include "sim/gpu/machine/launch.h"
+
+// One fetch: a row of the long table, or a cell of the timeline.
+typedef struct {
+    WrittenRow row;
+    // Both from 0, however the student counts; GPU_NONE if the row gives none that exists.
+    int warp;
+    int pc;
+    Place warp_place;
+} WarpRow;
+
+typedef struct {
+    // Without the `nop` rows.
+    LIST(WarpRow) rows;
+    // It gives the fetch cycles alone.
+    bool is_timeline;
+} WarpTable;
+
+// Returns false, after a finding, if there is no heading row.
+bool warp_table_read(Findings *findings, const Source *source, const Launch *launch,
+                     WarpTable *table);
+
+// As mention_parse, and past a guard such as `@p1`.
+Mention gpu_mention(Arena *arena, const char *text);
+// The whole number in `3`, `3.0`, `w3` or `warp 3`; GPU_NONE if there is none.
+int cell_number(const char *text);
+
+static inline int warp_row_cycle(const WarpRow *row) {
+    return row->row.stages.at[STAGE_FETCH].least;
+}

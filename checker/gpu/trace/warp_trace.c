@@ -1,0 +1,182 @@
+// The judge of `warp-trace`. It replays the student's own fetches on the machine's clock, so every
+// order that the policy allows is right, and each row is held against their own earlier rows.
+#include "sim/gpu/problems/warp_trace.h"
+#include "base/text/strings.h"
+#include "checker/gpu/trace/charity.h"
+#include "checker/gpu/trace/mistakes.h"
+#include "checker/judge/judge.h"
+#include "checker/traces/marks.h"
+#include "sim/gpu/trace/tables.h"
+
+typedef struct {
+    Attempt *attempt;
+    const GpuRun *run;
+    WarpTable table;
+    Matching matching;
+    Account account;
+    RowTally tally;
+    Grid *chart;
+} Marking;
+
+// So many rows with other operands are no slip of the pen, but another program's table.
+static void refuse_other_program(const Matching *matching) {
+    int loose = 0;
+    EACH(slot, matching->slots)
+        loose += slot->naming == NAMED_LOOSELY || slot->naming == NAMED_OTHER_INSTRUCTION;
+    if (loose <= int_max(matching->warps, 1 + matching->slots.count / 4))
+        return;
+    EACH(slot, matching->slots)
+        if (slot->naming == NAMED_LOOSELY)
+            slot->naming = NAMED_OTHER_INSTRUCTION;
+}
+
+static void draw_row(const Marking *marking, const WarpRow *row, bool is_right) {
+    Arena *arena = marking->attempt->arena;
+    const int cycle = warp_row_cycle(row);
+    if (!marking->chart || row->warp == GPU_NONE || cycle < 1 || cycle >= marking->chart->columns)
+        return;
+    GridCell *cell = &marking->chart->rows.items[row->warp + 1][cycle];
+    cell->text = text_excerpt(arena, gpu_mention(arena, row->row.instruction.text).mnemonic);
+    cell->text = *cell->text ? cell->text : "F";
+    cell->colour = row->warp + 1;
+    if (is_right)
+        return;
+    cell->mark = MARK_WRONG;
+    if (!row->row.is_unreadable && !marking->attempt->findings->dropped)
+        cell->note = LAST(marking->attempt->findings->list).message;
+}
+
+static void mark_slot(const Marking *marking, int index) {
+    Findings *findings = marking->attempt->findings;
+    const Slot *slots = marking->matching.slots.items;
+    const Slot *slot = &slots[index];
+    const bool is_right = marking->account.is_right[index];
+    if (slot->naming == NAMED_LOOSELY)
+        findings_note(findings, &CODE_READ_AS, slot->written->row.instruction.place,
+                      tr("this row is taken for `%s`"),
+                      issue_instruction(marking->run, slot->issue)->text);
+    if (!is_right)
+        warp_mistake_report(findings, marking->run,
+                            &slots[marking->matching.starts[slot->issue->warp]], slot,
+                            &marking->account.verdicts[index]);
+    draw_row(marking, slot->written, is_right);
+}
+
+static void mark_extra(const Marking *marking, const WarpRow *row) {
+    if (!row->row.is_unreadable)
+        findings_error(marking->attempt->findings, &CODE_EXTRA_ROW, row->row.place, "%s",
+                       row->warp == GPU_NONE ? tr("this row names no warp of the problem")
+                                             : tr("this warp has no such instruction left to run"));
+    draw_row(marking, row, false);
+}
+
+// In the order of the student's file.
+static void mark_written(const Marking *marking) {
+    const WarpRow *rows = marking->table.rows.items;
+    int *slot_after = NEW_ARRAY(marking->attempt->arena, int, marking->table.rows.count);
+    for (int i = 0; i < marking->matching.slots.count; i++)
+        if (marking->matching.slots.items[i].written)
+            slot_after[marking->matching.slots.items[i].written - rows] = i + 1;
+    for (int i = 0; i < marking->table.rows.count; i++) {
+        if (rows[i].row.is_blank)
+            continue;
+        if (slot_after[i])
+            mark_slot(marking, slot_after[i] - 1);
+        else
+            mark_extra(marking, &rows[i]);
+    }
+}
+
+// All the rows that one warp lacks get one finding.
+static void mark_missing(const Marking *marking, int warp) {
+    const Slot *first = NULL;
+    int count = 0;
+    for (int i = marking->matching.starts[warp + 1] - 1; i >= marking->matching.starts[warp]; i--) {
+        if (slot_is_missing(&marking->matching.slots.items[i])) {
+            first = &marking->matching.slots.items[i];
+            count++;
+        }
+    }
+    if (!first)
+        return;
+    findings_error(
+        marking->attempt->findings, &CODE_MISSING_ROW,
+        first->written ? first->written->row.place : place_whole(marking->attempt->source),
+        tr_plural("%d row of %s is missing or has no cycles: that of `%s`",
+                  "%d rows of %s are missing or have no cycles, first that of `%s`", count),
+        count, warp_name(marking->attempt->arena, warp),
+        issue_instruction(marking->run, first->issue)->text);
+}
+
+// The totals of the student's own table. Returns its last fetch.
+static int measure(const Marking *marking) {
+    Map fetches = {0};
+    int last_fetch = 0;
+    int cycles = 0;
+    EACH(row, marking->table.rows) {
+        if (warp_row_cycle(row))
+            map_put_number(marking->attempt->arena, &fetches, (uint64_t)warp_row_cycle(row), 1);
+        last_fetch = int_max(last_fetch, warp_row_cycle(row));
+        cycles = int_max(cycles, stages_last_cycle(&row->row.stages));
+    }
+    for (int i = 0; marking->table.is_timeline && i < marking->matching.slots.count; i++)
+        if (!slot_is_missing(&marking->matching.slots.items[i]))
+            cycles = int_max(cycles, stages_last_cycle(&marking->account.verdicts[i].planned));
+    tally_measure(&marking->tally, marking->attempt->metrics);
+    metrics_number(marking->attempt->metrics, "cycles", cycles);
+    metrics_number(marking->attempt->metrics, "idle_cycles", last_fetch - fetches.count);
+    return last_fetch;
+}
+
+static bool judge_warp_trace(Attempt *attempt) {
+    Arena *arena = attempt->arena;
+    const WarpTraceProblem *problem = attempt->problem->data;
+    Marking marking = {.attempt = attempt, .run = problem->run};
+    if (!warp_table_read(attempt->findings, attempt->source, problem->launch, &marking.table))
+        return false;
+    marking.matching = warp_rows_match(arena, problem->run, &marking.table);
+    refuse_other_program(&marking.matching);
+    const Script script = script_new(arena, problem->launch, &marking.matching, &marking.table);
+    marking.account = most_charitable_account(arena, &script);
+    for (int i = 0; i < marking.matching.slots.count; i++)
+        tally_row(&marking.tally,
+                  warp_trace_row_tests(problem->run, marking.matching.slots.items[i].issue),
+                  marking.account.is_right[i]);
+    marking.tally.extra = marking.matching.extra.count;
+    const int last_fetch = measure(&marking);
+    if (attempt->wants_figures && last_fetch) {
+        marking.chart = warp_timeline_new(arena, marking.matching.warps, last_fetch);
+        marking.chart->caption = tr("Your fetches, cycle by cycle.");
+        document_grid(attempt->picture, marking.chart);
+    }
+    mark_written(&marking);
+    for (int warp = 0; warp < marking.matching.warps; warp++)
+        mark_missing(&marking, warp);
+    if (attempt->wants_figures && attempt->findings->errors) {
+        Grid *table = warp_trace_table(arena, problem->run);
+        table->caption = tr("A right table:");
+        document_grid(attempt->explanation, table);
+    }
+    return true;
+}
+
+static bool fits_warp_trace(Arena *arena, const Problem *problem, const Source *source) {
+    Findings ignored = {.arena = arena};
+    WarpTable table = {0};
+    const WarpTraceProblem *data = problem->data;
+    if (!warp_table_read(&ignored, source, data->launch, &table))
+        return false;
+    EACH(row, table.rows)
+        if (row->warp != GPU_NONE)
+            return true;
+    return false;
+}
+
+const Judge warp_trace_judge = {
+    .codes =
+        CODES(TRACE_CODES, &CODE_IDLE_WITH_READY_WARP, &CODE_AGAINST_POLICY, &CODE_TWO_FETCHES),
+    .metrics = NAMES(TRACE_METRICS, "cycles", "idle_cycles"),
+    .headline = NAMES("mistakes", "cycles", "idle_cycles"),
+    .judge = judge_warp_trace,
+    .fits = fits_warp_trace,
+};

@@ -1,0 +1,228 @@
+#include "generator/gpu/rules.h"
+
+#include "base/document/writers.h"
+#include "base/text/strings.h"
+#include "sim/gpu/machine/memory.h"
+#include "sim/launch/access.h"
+
+const char *grid_as_csv(Arena *arena, const Grid *grid) {
+    Buffer out = {.arena = arena};
+    grid_write_csv(&out, grid, ';');
+    return buffer_text(&out);
+}
+
+static bool has_any(const Launch *launch, bool (*test)(const GpuInstruction *)) {
+    EACH(instruction, launch->program->instructions)
+        if (test(instruction))
+            return true;
+    return false;
+}
+
+static bool has_guard(const GpuInstruction *instruction) {
+    return instruction->guard != GPU_NONE;
+}
+
+static bool divides(const GpuInstruction *instruction) {
+    return instruction->work == WORK_DIV;
+}
+
+static bool has_own_element(const GpuInstruction *instruction) {
+    return instruction->array != GPU_NONE && !strchr(instruction->text, '[');
+}
+
+// The listing with each instruction's PC before it.
+static const char *numbered_listing(Arena *arena, const GpuProgram *program) {
+    Buffer out = {.arena = arena};
+    const StringList lines = text_split(arena, program->listing, '\n');
+    int pc = 0;
+    EACH(line, lines) {
+        const char *code = arena_text(arena, *line, strcspn(*line, "#;/"));
+        const char *past_labels = strrchr(code, ':') ? strrchr(code, ':') + 1 : code;
+        if (pc < program->instructions.count &&
+            text_equals(text_trim(arena, past_labels), program->instructions.items[pc].text))
+            buffer_printf(&out, "%2d  %s\n", pc++, *line);
+        else if (**line)
+            buffer_printf(&out, "    %s\n", *line);
+    }
+    return buffer_text(&out);
+}
+
+void gpu_describe_kernel(Document *document, const Launch *launch, bool shows_assembly) {
+    if (launch->is_cuda || !shows_assembly)
+        document_code(document, launch->is_cuda ? "cuda" : "asm", launch->source->text);
+    if (launch->is_cuda && shows_assembly)
+        document_paragraph(document, "%s", tr("In assembly, with each instruction's PC:"));
+    if (shows_assembly)
+        document_code(document, "asm", numbered_listing(document->arena, launch->program));
+    if (has_any(launch, has_own_element))
+        document_paragraph(document, "%s",
+                           tr("An array's name with no index means the thread's own element."));
+}
+
+static const char *dimensions_text(Arena *arena, const int sizes[3]) {
+    if (sizes[2] > 1)
+        return arena_printf(arena, "%d x %d x %d", sizes[0], sizes[1], sizes[2]);
+    return sizes[1] > 1 ? arena_printf(arena, "%d x %d", sizes[0], sizes[1])
+                        : arena_printf(arena, "%d", sizes[0]);
+}
+
+static void describe_array(Document *document, const Launch *launch, const GpuName *array) {
+    enum { MOST_SHOWN = 256 };
+    const int size = launch_array_size(launch, array);
+    Buffer values = {.arena = document->arena};
+    for (int i = 0; i < int_min(size, MOST_SHOWN); i++)
+        buffer_join(&values, ", ",
+                    arena_printf(document->arena, "%lld",
+                                 (long long)gpu_array_initial(launch, array->name, i, 0)));
+    document_item(document, "`%s = [%s%s]`", array->name, buffer_text(&values),
+                  size > MOST_SHOWN ? ", ..." : "");
+}
+
+void gpu_describe_launch(Document *document, const Launch *launch) {
+    Arena *arena = document->arena;
+    const int width = launch->gpu.limits.warp_size;
+    if (launch->is_bare)
+        document_item(document,
+                      tr_plural("There is %d warp of %d threads, w1.",
+                                "There are %d warps of %d threads, numbered from w1. They form one "
+                                "block and are all there from cycle 1.",
+                                launch->warps_per_block),
+                      launch->warps_per_block, width);
+    else
+        document_item(document,
+                      tr("Blocks: %s. Threads in a block: %s. A warp is %d neighbouring threads of "
+                         "a block, and warps are numbered from w1 through all the blocks."),
+                      dimensions_text(arena, launch->grid), dimensions_text(arena, launch->block),
+                      width);
+    EACH(parameter, launch->program->parameters)
+        document_item(document, "`%s = %lld`", parameter->name,
+                      (long long)launch_datum(launch, parameter->name)->values.items[0]);
+    EACH(array, launch->program->arrays)
+        if (!array->shared_size && launch_datum(launch, array->name))
+            describe_array(document, launch, array);
+}
+
+void gpu_describe_stack(Document *document, const Launch *launch) {
+    document_item(document, "%s",
+                  tr("Each warp has a stack of entries (PC, mask, join). It runs the top entry's "
+                     "instruction in the lanes of that entry's mask. At first there is one entry, "
+                     "with all of the warp's threads."));
+    document_item(document, "%s",
+                  tr("If all the active lanes of a branch go the same way, the stack does not "
+                     "grow. Otherwise the top entry's PC becomes the branch's join, the first "
+                     "instruction that every path from the branch reaches, and an entry with that "
+                     "join is pushed for each side that does not start at it."));
+    document_item(document, "%s",
+                  launch->gpu.taken_first
+                      ? tr("The taken side runs first. An entry is popped when its PC reaches its "
+                           "join.")
+                      : tr("The side that is not taken runs first. An entry is popped when its PC "
+                           "reaches its join."));
+}
+
+static void describe_memory(Document *document, const Launch *launch) {
+    const Gpu *gpu = &launch->gpu;
+    if (launch->misses.count)
+        document_item(document,
+                      tr("These are not in the cache, so every access to them misses and has %d "
+                         "cycles of E: `%s`."),
+                      gpu->miss_latency, text_join(document->arena, launch->misses, "`, `"));
+    if (gpu->has_cache)
+        document_item(document,
+                      tr("The cache starts empty. A sector is %d neighbouring elements of a global "
+                         "array, from element 0. An access misses, and has %d cycles of E, if it "
+                         "is the first to be fetched that touches one of its sectors; later ones "
+                         "hit."),
+                      USUAL_MEMORY.sector_bytes / GPU_ELEMENT_BYTES, gpu->miss_latency);
+    if (gpu->replay)
+        document_item(document,
+                      tr("E is %d longer for each global sector (%d elements) after the first that "
+                         "an access touches, and for each pass after the first that it needs "
+                         "through the %d banks of shared memory."),
+                      gpu->replay, USUAL_MEMORY.sector_bytes / GPU_ELEMENT_BYTES,
+                      USUAL_MEMORY.banks);
+}
+
+static void describe_units(Document *document, const Gpu *gpu) {
+    static const char *const work[GPU_UNIT_COUNT] = {TR_LATER("loads and stores"),
+                                                     TR_LATER("what has the latency of an add"),
+                                                     TR_LATER("multiplies and divides")};
+    for (int unit = 0; unit < GPU_UNIT_COUNT; unit++)
+        if (gpu->turns[unit] > 1)
+            document_item(document,
+                          tr("Each scheduler's unit for %s is narrower than a warp. Two fetches "
+                             "for it are at least %d cycles apart, and until then a warp that "
+                             "needs it is not ready. It makes E %d longer than said above."),
+                          tr(work[unit]), gpu->turns[unit], gpu->turns[unit] - 1);
+}
+
+static void describe_room(Document *document, const Launch *launch) {
+    const GpuLimits *limits = &launch->gpu.limits;
+    const BlockNeeds needs = launch_needs(launch);
+    document_item(document,
+                  tr("A multiprocessor holds at most %d threads, %d blocks and %d registers, and "
+                     "a thread uses %d registers, so it has room for %d of these blocks at once."),
+                  limits->threads, limits->blocks, limits->registers, needs.registers_per_thread,
+                  launch->resident);
+    document_item(document, "%s",
+                  tr("Blocks start in order. One that waits for room is ready in the cycle after "
+                     "the last instruction of an earlier block has left the pipeline."));
+}
+
+static void describe_control(Document *document, const Launch *launch, bool shows_all) {
+    if (shows_all || has_any(launch, gpu_is_jump))
+        document_item(document, "%s",
+                      tr("A branch has no E and no W. It is decided in D, so its warp is ready two "
+                         "cycles after its fetch at the earliest."));
+    if (has_any(launch, gpu_is_conditional))
+        gpu_describe_stack(document, launch);
+    if (has_any(launch, has_guard))
+        document_item(document, "%s",
+                      tr("A guarded instruction reads its guard, and is fetched even if the guard "
+                         "turns every lane off; it then touches no memory and cannot miss."));
+    if (gpu_program_has(launch->program, GPU_BARRIER))
+        document_item(document, "%s",
+                      tr("`bar` has no E and no W, and waits for no register. A warp that has "
+                         "fetched it is not ready until the cycle after the last warp of its "
+                         "block has fetched it."));
+}
+
+void gpu_describe_timing(Document *document, const Launch *launch, bool shows_all) {
+    const Gpu *gpu = &launch->gpu;
+    document_heading(document, 3, "%s", tr("The machine"));
+    gpu_describe_launch(document, launch);
+    if (gpu->schedulers == 1)
+        document_item(document, "%s", tr("One instruction is fetched a cycle, from cycle 1."));
+    else
+        document_item(document,
+                      tr("There are %d schedulers, and the warps are dealt to them in turn. Each "
+                         "fetches one instruction a cycle, from cycle 1, and applies the policy "
+                         "to its own warps. Within a cycle the first scheduler goes first."),
+                      gpu->schedulers);
+    document_item(document, "%s",
+                  tr("Each warp has its own PC and registers. A fetched instruction never stalls: "
+                     "D is the next cycle, then comes E, and W is the cycle after E. A store has "
+                     "no W."));
+    document_item(document,
+                  tr("Cycles of E: load %d, store %d, multiply %d; add, subtract, move, compare "
+                     "and logic %d."),
+                  gpu->latency[WORK_LOAD], gpu->latency[WORK_STORE], gpu->latency[WORK_MUL],
+                  gpu->latency[WORK_ADD]);
+    if (shows_all || has_any(launch, divides))
+        document_item(document, tr("`div` and `rem` have %d cycles of E."), gpu->latency[WORK_DIV]);
+    if (has_any(launch, gpu_is_atomic))
+        document_item(document, "%s", tr("An atomic is timed as a load."));
+    describe_memory(document, launch);
+    document_item(document, "%s",
+                  tr("There is no forwarding. A warp is ready in a cycle if every register that "
+                     "its next instruction reads or writes has its pending W by the cycle after, "
+                     "which is that instruction's D."));
+    describe_units(document, gpu);
+    describe_control(document, launch, shows_all);
+    if (!launch->is_bare && launch->blocks > 1)
+        describe_room(document, launch);
+    document_item(document, "%s %s", tr("A scheduler is idle only if none of its warps is ready."),
+                  gpu_policy_rule(document->arena, gpu));
+    if (gpu->policy >= POLICY_GREEDY_RR && gpu->policy <= POLICY_LRR)
+        document_item(document, "%s", tr("Turns go by number, and start from the lowest."));
+}

@@ -1,0 +1,16 @@
+// What the GPU kinds' handouts share.
+#pragma once
+
+#include "sim/gpu/machine/launch.h"
+
+// The kernel as the problem gives it; with `shows_assembly`, also each instruction with its PC.
+void gpu_describe_kernel(Document *document, const Launch *launch, bool shows_assembly);
+// The grid, and the data where it can change what the kernel does.
+void gpu_describe_launch(Document *document, const Launch *launch);
+// Under a heading: every timing rule that this kernel meets; with `shows_all`, also those that a
+// rewritten one might.
+void gpu_describe_timing(Document *document, const Launch *launch, bool shows_all);
+// The rules of the reconvergence stack.
+void gpu_describe_stack(Document *document, const Launch *launch);
+
+const char *grid_as_csv(Arena *arena, const Grid *grid);
