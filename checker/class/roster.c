@@ -4,7 +4,7 @@
 #include "base/system/paths.h"
 #include "base/text/strings.h"
 
-// Both maps lead to students, from names in lower case: folders that differ only in case are one
+// The maps lead to students, from names in lower case: folders that differ only in case are one
 // folder on some systems.
 typedef struct {
     Findings *findings;
@@ -13,6 +13,8 @@ typedef struct {
     Map ids;
     // To a team's first member.
     Map teams;
+    // Likewise, from names without accents, spaces and signs.
+    Map folded_teams;
 } Reading;
 
 // A student who has not yet linked an account has no user name, and still needs problems.
@@ -69,6 +71,22 @@ static void check_id(Reading *reading, const Student *student) {
         map_put(findings->arena, &reading->ids, key, roster->students.count);
 }
 
+// Two spellings of one team would split it without a word.
+static void check_spelling(Reading *reading, const Student *student, Place place) {
+    Findings *findings = reading->findings;
+    const char *key = text_fold(findings->arena, student->team);
+    const int index = map_get(&reading->folded_teams, key);
+    if (index == NOT_FOUND || !*key) {
+        map_put(findings->arena, &reading->folded_teams, key, reading->roster->students.count);
+        return;
+    }
+    const Student *other = &reading->roster->students.items[index];
+    findings_warning(findings, NULL, place,
+                     tr("`%s` is taken for another team than `%s` on line %d; if they are one, "
+                        "spell them alike"),
+                     student->team, other->team, place_line(other->place));
+}
+
 // The first member keeps the team's spelling and its repository.
 static void join_team(Reading *reading, Student *student, const Row *row) {
     Findings *findings = reading->findings;
@@ -77,6 +95,7 @@ static void join_team(Reading *reading, Student *student, const Row *row) {
     const int index = map_get(&reading->teams, key);
     if (index == NOT_FOUND) {
         map_put(findings->arena, &reading->teams, key, reading->roster->students.count);
+        check_spelling(reading, student, row_cell(row, columns[FIELD_TEAM]).place);
         if (!path_is_safe_name(student->team))
             findings_fail(findings, row_cell(row, columns[FIELD_TEAM]).place,
                           tr("`%s` cannot name a team's folder"),
@@ -87,11 +106,10 @@ static void join_team(Reading *reading, Student *student, const Row *row) {
     student->team = first->team;
     if (!*first->repo)
         first->repo = student->repo;
-    // A repository's address may hold a token, so the error does not show the line.
     else if (*student->repo && !text_equals(student->repo, first->repo))
-        findings_fail(findings, place_whole(row->place.source),
-                      tr("the team `%s` has two repositories; see lines %d and %d"), first->team,
-                      place_line(first->place), place_line(student->place));
+        findings_fail(findings, row_cell(row, columns[FIELD_REPO]).place,
+                      tr("the team `%s`, which starts on line %d, has another repository already"),
+                      first->team, place_line(first->place));
 }
 
 static void settle_teams(Reading *reading) {

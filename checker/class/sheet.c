@@ -1,8 +1,8 @@
 #include "checker/class/sheet.h"
 
 #include "base/limits.h"
-#include "base/system/files.h"
 #include "base/text/strings.h"
+#include "base/workbook/workbook.h"
 
 const char *const SHEET_FIELD_NAMES[] = {"student", "name", "repo", "team", NULL};
 
@@ -99,6 +99,20 @@ static bool cell_is(Arena *arena, const Row *row, int column, const char *words)
     return text_is_one_of(text_fold(arena, row_cell(row, column).text), words);
 }
 
+// Canvas's columns are positional, so in another language they go by their English headings.
+static const Row *in_english(Arena *arena, const Row *header) {
+    static const char *const canvas[] = {"Student", "ID", "SIS User ID", "SIS Login ID", "Section"};
+    if (!text_equals(row_cell(header, 1).text, "ID") || !strstr(row_cell(header, 2).text, "SIS") ||
+        !strstr(row_cell(header, 3).text, "SIS") || header->cells.count < COUNT_OF(canvas) ||
+        row_find_column(arena, header, "sisloginid", 0) != NO_COLUMN)
+        return header;
+    Row *english = COPY_ARRAY(arena, header, 1);
+    english->cells.items = COPY_ARRAY(arena, header->cells.items, header->cells.count);
+    for (int column = 0; column < COUNT_OF(canvas); column++)
+        english->cells.items[column].text = canvas[column];
+    return english;
+}
+
 static const Row *find_points_row(Arena *arena, const Row *header, const Row *end) {
     for (const Row *row = header + 1; row < end && row <= header + 2; row++)
         if (cell_is(arena, row, 0, POINTS_ROW))
@@ -174,21 +188,46 @@ static void add_row(Findings *findings, ClassSheet *sheet, const Row *row, int r
         PUSH(findings->arena, sheet->rows, row);
 }
 
+// Findings show their line, and a repository's address may hold a token.
+static const char *without_logins(Arena *arena, const char *text) {
+    char *copy = arena_string(arena, text);
+    for (char *at = strchr(copy, ':'); at; at = strchr(at + 1, ':')) {
+        if (!text_starts_with(at, "://"))
+            continue;
+        char *login = at + strlen("://");
+        const size_t length = strcspn(login, "@/\n\t");
+        if (login[length] == '@')
+            memset(login, '*', length);
+    }
+    return copy;
+}
+
+static const Source *read_table(Findings *findings, const char *path, Table *table) {
+    const Source *file = table_file_read_source(findings, path, LIMIT_CONTAINER_BYTES);
+    if (!file)
+        return NULL;
+    Source *source = COPY_ARRAY(findings->arena, file, 1);
+    const bool read = table_read(findings, source, table);
+    source->text = without_logins(findings->arena, source->text);
+    return read ? source : NULL;
+}
+
 bool sheet_read(Findings *findings, const char *path, const char *const *chosen,
                 ClassSheet *sheet) {
     Arena *arena = findings->arena;
     const int errors_before = findings->errors;
-    const Source *source = file_read_source(findings, path, LIMIT_UNPACKED_BYTES);
     Table table;
-    if (!source || !table_read(findings, source, &table))
+    const Source *source = read_table(findings, path, &table);
+    if (!source)
         return false;
     const Row *header =
         find_header(findings, source, &table, chosen ? chosen[FIELD_STUDENT] : NULL);
     if (!header)
         return false;
     const Row *end = table.rows.items + table.rows.count;
-    *sheet =
-        (ClassSheet){.path = path, .header = header, .points = find_points_row(arena, header, end)};
+    *sheet = (ClassSheet){.path = path,
+                          .header = in_english(arena, header),
+                          .points = find_points_row(arena, header, end)};
     find_columns(arena, sheet);
     if (chosen)
         apply_choices(findings, sheet, chosen);
