@@ -1,0 +1,33 @@
+#include "checker/insight/copying.h"
+#include "cli/common/output.h"
+
+static ExitStatus run_copying(Invocation *invocation) {
+    Findings *findings = invocation->findings;
+    const OutputFormat format = output_format(invocation);
+    const char *roster = option_required(invocation, "roster");
+    CopyingOrder order = {.jobs = option_jobs(invocation)};
+    if (findings->errors)
+        return EXIT_TROUBLE;
+    order.manifest = manifest_read(findings, invocation->operands.items[0]);
+    order.grades = grades_read(findings, invocation->operands.items[1]);
+    order.roster = roster_read_file(findings, roster);
+    Document document = {.arena = invocation->arena};
+    return !findings->errors && copying_write(findings, &order, &document) &&
+                   output_document(invocation, format, &document)
+               ? EXIT_DONE
+               : EXIT_TROUBLE;
+}
+
+const Command copying_command = {
+    .name = "copying",
+    .summary = TR_LATER("List answers that look copied, with the evidence. No grade changes."),
+    .usage = "CLASS RESULTS --roster ROSTER.csv",
+    .example = "class results --roster roster.csv --out copying.html",
+    .operands = {2, 2},
+    .options =
+        OPTIONS({"roster", "FILE", TR_LATER("the roster that the class was generated from")},
+                {"format", "FORMAT", TR_LATER("text, markdown or html; by default as --out ends")},
+                {"out", "FILE", TR_LATER("write here instead of to standard output")},
+                {"jobs", "K", TR_LATER("how many threads; by default one a processor")}),
+    .run = run_copying,
+};

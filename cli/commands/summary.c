@@ -1,0 +1,62 @@
+#include "checker/insight/summary.h"
+#include "base/system/files.h"
+#include "base/system/paths.h"
+#include "base/text/strings.h"
+#include "cli/common/output.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+static StringList real_parts(Arena *arena, const char *folder) {
+    char path[PATH_MAX];
+    if (!realpath(folder, path) || text_equals(path, "/"))
+        return (StringList){0};
+    return text_split(arena, path + 1, '/');
+}
+
+// Links are relative, so that the page and the results can move together.
+static const char *way_between(Arena *arena, const char *from, const char *to) {
+    const StringList start = real_parts(arena, from);
+    const StringList end = real_parts(arena, to);
+    int shared = 0;
+    while (shared < int_min(start.count, end.count) &&
+           text_equals(start.items[shared], end.items[shared]))
+        shared++;
+    Buffer way = {.arena = arena};
+    for (int i = shared; i < start.count; i++)
+        buffer_join(&way, "/", "..");
+    for (int i = shared; i < end.count; i++)
+        buffer_join(&way, "/", end.items[i]);
+    return buffer_text(&way);
+}
+
+static ExitStatus run_summary(Invocation *invocation) {
+    Arena *arena = invocation->arena;
+    Findings *findings = invocation->findings;
+    const char *results = invocation->operands.items[0];
+    const OutputFormat format = output_format(invocation);
+    SummaryOrder order = {.grades = grades_read(findings, results)};
+    const char *out = option_text(invocation, "out");
+    const char *page_folder = out ? path_folder(arena, out) : results;
+    if (findings->errors || !folder_make(findings, page_folder))
+        return EXIT_TROUBLE;
+    if (format == OUTPUT_HTML)
+        order.link_folder = way_between(arena, page_folder, results);
+    Document document = {.arena = arena};
+    return summary_write(findings, &order, &document) &&
+                   output_document(invocation, format, &document)
+               ? EXIT_DONE
+               : EXIT_TROUBLE;
+}
+
+const Command summary_command = {
+    .name = "summary",
+    .summary = TR_LATER("Show how the class did: scores, hard problems and common mistakes."),
+    .usage = "RESULTS",
+    .example = "results --out results/summary.html",
+    .operands = {1, 1},
+    .options =
+        OPTIONS({"format", "FORMAT", TR_LATER("text, markdown or html; by default as --out ends")},
+                {"out", "FILE", TR_LATER("write here instead of to standard output")}),
+    .run = run_summary,
+};

@@ -1,0 +1,35 @@
+#include "cli/common/output.h"
+
+#include "base/document/html.h"
+#include "base/document/writers.h"
+#include "base/system/files.h"
+#include "base/system/paths.h"
+#include "base/text/strings.h"
+#include "cli/common/console.h"
+
+bool output_write(Invocation *invocation, const Buffer *text) {
+    const char *path = option_text(invocation, "out");
+    if (path)
+        return file_write(invocation->findings, path, buffer_bytes(text));
+    console_print(text);
+    return true;
+}
+
+OutputFormat output_format(Invocation *invocation) {
+    const char *path = option_text(invocation, "out");
+    const int implied = names_find(NAMES("txt", "md", "html"), path ? path_extension(path) : "");
+    return (OutputFormat)option_choice(invocation, "format", NAMES("text", "markdown", "html"),
+                                       int_max(OUTPUT_TEXT, implied));
+}
+
+bool output_document(Invocation *invocation, OutputFormat format, const Document *document) {
+    Buffer out = {.arena = invocation->arena};
+    if (format == OUTPUT_HTML)
+        page_write(&out, document, &(Page){.title = document->blocks.items[0].text});
+    else if (format == OUTPUT_MARKDOWN)
+        document_write_markdown(&out, document);
+    else
+        document_write_terminal(&out, document,
+                                console_has_colour() && !option_flag(invocation, "out"));
+    return output_write(invocation, &out);
+}
