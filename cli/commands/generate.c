@@ -55,7 +55,7 @@ static bool write_ci_file(Findings *findings, const Generation *generation, cons
         if (link(shared_checker(arena, generation), path) == 0)
             return true;
     }
-    return (file->is_executable ? file_write_executable : file_write)(findings, path, file->bytes);
+    return ci_file_write(findings, path, file);
 }
 
 static bool generate_student(Findings *findings, const Generation *generation, int index) {

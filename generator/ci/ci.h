@@ -27,6 +27,8 @@ typedef struct {
 
 typedef LIST(CiFile) CiFiles;
 
+bool ci_file_write(Findings *findings, const char *path, const CiFile *file);
+
 // They are the same for every student of a set.
 CiFiles ci_files(Arena *arena, const CiSettings *settings, const char *name, const char *subfolder);
 

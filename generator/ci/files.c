@@ -1,3 +1,4 @@
+#include "base/system/files.h"
 #include "base/stock/fill.h"
 #include "base/text/escape.h"
 #include "base/text/strings.h"
@@ -13,6 +14,10 @@ extern const char BUNDLE_END[];
 
 Bytes ci_bundled_checker(void) {
     return (Bytes){BUNDLE_START, (uintptr_t)BUNDLE_END - (uintptr_t)BUNDLE_START};
+}
+
+bool ci_file_write(Findings *findings, const char *path, const CiFile *file) {
+    return (file->is_executable ? file_write_executable : file_write)(findings, path, file->bytes);
 }
 
 static const char *shell_word(Arena *arena, const char *text) {

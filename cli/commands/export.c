@@ -1,0 +1,120 @@
+#include "base/memory/map.h"
+#include "base/system/files.h"
+#include "base/system/paths.h"
+#include "base/text/strings.h"
+#include "checker/class/manifest.h"
+#include "checker/judge/check.h"
+#include "cli/common/command.h"
+#include "cli/common/console.h"
+#include "generator/export/autograder.h"
+
+typedef struct {
+    Findings *findings;
+    Autograder autograder;
+    const Manifest *manifest;
+    ExportedVariants variants;
+    Map owners;
+} Export;
+
+// A problem that the platform could not read should fail here, not under a student's submission.
+static bool add_problem(Findings *findings, ExportedVariant *variant, const char *folder,
+                        const char *id) {
+    Arena *arena = findings->arena;
+    const char *path = arena_printf(arena, "%s/problems/%s.yaml", folder, id);
+    const Problem *problem = problem_read_file(findings, path);
+    Task task;
+    if (!problem || !task_prepare(findings, problem, NULL, &task))
+        return false;
+    PUSH(arena, variant->ids, id);
+    PUSH(arena, variant->texts, problem->root->place.source->text);
+    return true;
+}
+
+// Classroom 50's bundle is public, and the digest of an address or a student number can be guessed.
+static void add_identities(const Export *export, ExportedVariant *variant, const Student *student) {
+    Arena *arena = export->findings->arena;
+    PUSH(arena, variant->identities, student->id);
+    if (export->autograder == AUTOGRADER_CLASSROOM50)
+        return;
+    bool has_email = strchr(student->id, '@');
+    EACH(alias, student->aliases) {
+        PUSH(arena, variant->identities, *alias);
+        has_email = has_email || strchr(*alias, '@');
+    }
+    if (!has_email)
+        PUSH(arena, variant->identities, arena_printf(arena, "%s@", student->id));
+}
+
+static bool add_student(Export *export, const Student *student) {
+    Arena *arena = export->findings->arena;
+    const char *owner = student_variant(student);
+    if (map_get(&export->owners, owner) == NOT_FOUND) {
+        const char *folder = manifest_student_folder(arena, export->manifest, student);
+        if (!folder_exists(folder))
+            return findings_fail(export->findings, student->place,
+                                 tr("there is no folder %s; run `pipegrade generate` with this "
+                                    "roster first"),
+                                 folder);
+        ExportedVariant variant = {0};
+        EACH(id, export->manifest->problems)
+            if (!add_problem(export->findings, &variant, folder, *id))
+                return false;
+        map_put(arena, &export->owners, owner, export->variants.count);
+        PUSH(arena, export->variants, variant);
+    }
+    add_identities(export, &export->variants.items[map_get(&export->owners, owner)], student);
+    return true;
+}
+
+static bool write_files(const Export *export, const char *out) {
+    Findings *findings = export->findings;
+    const CiFiles files = autograder_files(findings->arena, export->autograder, export->variants,
+                                           export->manifest->subfolder);
+    if (export->autograder == AUTOGRADER_GRADESCOPE)
+        return file_write(findings, out, zip_of(findings->arena, files));
+    EACH(file, files)
+        if (!ci_file_write(findings, path_join(findings->arena, out, file->path), file))
+            return false;
+    return true;
+}
+
+static ExitStatus run_export(Invocation *invocation) {
+    Findings *findings = invocation->findings;
+    const int autograder = names_find(AUTOGRADER_NAMES, invocation->operands.items[0]);
+    if (autograder < 0)
+        findings_fail(findings, NOWHERE, tr("there is no export for `%s`; choose one of: %s"),
+                      invocation->operands.items[0], "gradescope, classroom50");
+    const char *out = option_required(invocation, "out");
+    const char *roster_path = option_required(invocation, "roster");
+    if (findings->errors)
+        return EXIT_TROUBLE;
+    Export export = {.findings = findings,
+                     .autograder = (Autograder)autograder,
+                     .manifest = manifest_read(findings, invocation->operands.items[1])};
+    const Roster *roster = roster_read_file(findings, roster_path);
+    if (!export.manifest || !roster)
+        return EXIT_TROUBLE;
+    EACH(student, roster->students)
+        if (!add_student(&export, student))
+            return EXIT_TROUBLE;
+    if (!write_files(&export, out))
+        return EXIT_TROUBLE;
+    console_say(export.autograder == AUTOGRADER_GRADESCOPE
+                    ? tr("Wrote %s. Upload it under Configure Autograder.")
+                    : tr("Wrote %s. Commit it to your classroom50 repository as "
+                         "CLASSROOM/autograders/ASSIGNMENT."),
+                out);
+    return EXIT_DONE;
+}
+
+const Command export_command = {
+    .name = "export",
+    .summary = TR_LATER("Pack a class as an autograder for Gradescope or Classroom 50."),
+    .usage = "gradescope CLASS --roster ROSTER.csv --out FILE.zip\n"
+             "classroom50 CLASS --roster ROSTER.csv --out FOLDER",
+    .example = "gradescope class --roster roster.csv --out autograder.zip",
+    .operands = {2, 2},
+    .options = OPTIONS({"roster", "FILE", TR_LATER("the roster that the class was generated from")},
+                       {"out", "PATH", TR_LATER("the zip file or the folder to write")}),
+    .run = run_export,
+};

@@ -1,0 +1,84 @@
+#include "generator/export/autograder.h"
+
+#include "base/json/json.h"
+#include "base/stock/stock.h"
+#include "base/text/strings.h"
+
+#include <sodium.h>
+
+const char *const AUTOGRADER_NAMES[] = {"gradescope", "classroom50", NULL};
+
+// bundle.py looks students up by the same digest.
+static const char *digest_of(Arena *arena, const char *identity) {
+    const char *lower = text_lower(arena, identity);
+    unsigned char digest[crypto_hash_sha256_BYTES];
+    crypto_hash_sha256(digest, (const unsigned char *)lower, strlen(lower));
+    const size_t size = 2 * sizeof digest + 1;
+    return sodium_bin2hex(arena_alloc(arena, size, 1), size, digest, sizeof digest);
+}
+
+// An identity that two variants claim leads to neither.
+static void add_identities(Arena *arena, json_t *students, StringList identities, int variant) {
+    EACH(identity, identities) {
+        const char *digest = digest_of(arena, *identity);
+        const json_t *earlier = json_object_get(students, digest);
+        const bool is_contested =
+            earlier && (json_is_null(earlier) || json_integer_value(earlier) != variant);
+        json_put(students, digest, is_contested ? json_null() : json_integer(variant));
+    }
+}
+
+static json_t *messages(Arena *arena) {
+    json_t *texts = json_object();
+    json_put(texts, "unknown",
+             json_text(arena, tr("You are not on this assignment's roster, so nothing was checked. "
+                                 "Tell your instructor.")));
+    json_put(texts, "mixed",
+             json_text(arena, tr("The members of this group were given different problems, so "
+                                 "nothing was checked. Submit alone, or tell your instructor.")));
+    json_put(texts, "broken",
+             json_text(arena, tr("The autograder failed; this says nothing of your answers. Tell "
+                                 "your instructor.")));
+    json_put(texts, "late",
+             json_text(arena, tr("This was submitted after the due date. The score does not "
+                                 "include any late penalty.")));
+    return texts;
+}
+
+static Bytes class_file(Arena *arena, ExportedVariants variants, const char *subfolder) {
+    json_t *students = json_object();
+    json_t *list = json_array();
+    EACH(variant, variants) {
+        add_identities(arena, students, variant->identities, (int)(variant - variants.items));
+        json_t *problems = json_object();
+        for (int i = 0; i < variant->ids.count; i++)
+            json_put(problems, variant->ids.items[i], json_text(arena, variant->texts.items[i]));
+        json_push(list, problems);
+    }
+    json_t *root = json_object();
+    json_put(root, "format", json_integer(FILE_FORMAT));
+    json_put(root, "subfolder", json_text(arena, subfolder));
+    json_put(root, "messages", messages(arena));
+    json_put(root, "students", students);
+    json_put(root, "variants", list);
+    Buffer out = {.arena = arena};
+    json_write(&out, root, true);
+    return buffer_bytes(&out);
+}
+
+CiFiles autograder_files(Arena *arena, Autograder autograder, ExportedVariants variants,
+                         const char *subfolder) {
+    const char *const *const scripts[] = {
+        [AUTOGRADER_GRADESCOPE] = NAMES("setup.sh", "run_autograder", "gradescope.py", "bundle.py"),
+        [AUTOGRADER_CLASSROOM50] = NAMES("autograder.py", "bundle.py"),
+    };
+    CiFiles files = {0};
+    for (const char *const *name = scripts[autograder]; *name; name++) {
+        const Bytes script =
+            stock_find(arena_printf(arena, "generator/export/%s.in", *name))->bytes;
+        PUSH(arena, files, (CiFile){*name, script, text_starts_with(script.data, "#!")});
+    }
+    PUSH(arena, files, (CiFile){"checker.gz", ci_bundled_checker(), false});
+    PUSH(arena, files, (CiFile){"class.json", class_file(arena, variants, subfolder), false});
+    return files;
+}
