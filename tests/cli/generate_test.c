@@ -1,0 +1,174 @@
+#include "tests/support/support.h"
+
+TestSuite(generate, .timeout = 120);
+
+static const char SET[] = "format: 1\nname: hw1\nseed: quince-and-marzipan\nproblems:\n"
+                          "  - {id: cpu, exercise: pipeline-trace/loop, points: 5}\n"
+                          "  - {id: alu, exercise: pipeline-trace/straight, points: 3}\n";
+static const char ROSTER[] = "student,name\nana,Ana\nbo,Bo\ncy,Cy\n";
+
+static Run generate(const char *set, const char *roster, const char *arguments) {
+    scratch_write("set.yaml", set);
+    scratch_write("roster.csv", roster);
+    return run("pipegrade generate set.yaml --roster roster.csv %s", arguments);
+}
+
+static void must_generate(const char *set, const char *roster, const char *arguments) {
+    const Run done = generate(set, roster, arguments);
+    assert_status(done, 0);
+}
+
+static void must_run(const char *command) {
+    const Run done = run("%s", command);
+    assert_status(done, 0);
+}
+
+Test(generate, keys_earn_full_marks_and_templates_nothing) {
+    must_generate(SET, ROSTER, "--out class");
+    const Run untouched = run("pipegrade-check class/students/ana");
+    assert_status(untouched, 1);
+    assert_has(untouched.out, "Total: 0/8");
+    const Run solved = run("cp -r class/keys/ana/answers class/students/ana/ && "
+                           "cd class/students/ana && ./pipegrade-check");
+    assert_status(solved, 0);
+    assert_has(solved.out, "Total: 8/8");
+}
+
+Test(generate, any_number_of_jobs_gives_the_same_bytes) {
+    must_generate(SET, ROSTER, "--out one --jobs 1");
+    must_generate(SET, ROSTER, "--out many --jobs 7");
+    must_run("diff -r one many");
+    must_run("! cmp one/students/ana/problems/cpu.yaml one/students/bo/problems/cpu.yaml");
+}
+
+Test(generate, adding_a_student_or_a_problem_changes_no_other) {
+    must_generate(SET, ROSTER, "--out before");
+    must_run("cp -r before class");
+    must_generate(SET, replaced(ROSTER, "ana,", "al,Al\nana,"), "--out class");
+    assert_text(run("diff -r before class").out,
+                "Only in class/keys: al\nOnly in class/students: al\n");
+    must_generate(replaced(SET, "  - ", "  - {id: new, exercise: pipeline-trace/loop}\n  - "),
+                  ROSTER, "--out more");
+    must_run("rm more/*/*/*/new.* && for s in ana bo cy; do "
+             "diff -r before/students/$s/problems more/students/$s/problems && "
+             "diff -r before/keys/$s/answers more/keys/$s/answers || exit; done");
+}
+
+Test(generate, a_class_that_differs_is_replaced_only_when_told) {
+    must_generate(SET, ROSTER, "--out class");
+    must_generate(SET, ROSTER, "--out class");
+    must_run("cp -r class before");
+    const char *other = replaced(replaced(SET, "quince", "plum"), "id: alu", "id: new");
+    const Run refused = generate(other, text_of("%sdi,Di\n", ROSTER), "--out class");
+    assert_status(refused, 2);
+    assert_has(refused.err, "holds a different class");
+    must_run("diff -r before class");
+    must_generate(other, ROSTER, "--out class --force");
+    must_generate(other, ROSTER, "--out fresh");
+    must_run("diff -r fresh/students/ana/problems class/students/ana/problems");
+}
+
+Test(generate, another_build_of_the_checker_is_not_another_class) {
+    must_generate(SET, ROSTER, "--out class");
+    const char *checker = "class/students/bo/.pipegrade/checker.gz";
+    scratch_write(checker, "older");
+    must_generate(SET, ROSTER, "--out class");
+    assert_text(scratch_read(checker), "older");
+    must_generate(SET, ROSTER, "--out class --force");
+    must_run(text_of("gzip -t %s", checker));
+}
+
+Test(generate, the_draft_of_a_killed_run_is_cleared) {
+    must_run("mkdir -p class/.draft-$(sh -c 'echo $$')/keys");
+    must_generate(SET, ROSTER, "--out class");
+    assert_text(run("ls -A class").out, "class.yaml\nkeys\nstudents\n");
+}
+
+Test(generate, students_get_no_seed_and_no_key) {
+    must_generate(SET, ROSTER, "--out class");
+    must_run("! grep -r quince class");
+    must_run("grep -q ';' class/keys/ana/answers/cpu.csv && "
+             "tail -qn 2 class/keys/ana/answers/* > rows && ! grep -rFf rows class/students/ana");
+}
+
+Test(generate, names_never_leave_their_folder) {
+    for (const char *const *name = NAMES("../x", "/tmp/x", "..", "a/b", "a\\b", ".git", "-rf");
+         *name; name++) {
+        const Run student = generate(SET, text_of("student\nana\n%s\n", *name), "--out class");
+        assert_status(student, 2);
+        assert_has(student.err, "roster.csv:3:1");
+        const Run team = generate(SET, text_of("student,team\nana,%s\n", *name), "--out class");
+        assert_has(team.err, "roster.csv:2:5");
+        const Run id =
+            generate(replaced(SET, "cpu", text_of("'%s'", *name)), ROSTER, "--out class");
+        assert_has(id.err, "set.yaml:5:10");
+    }
+    for (const char *const *path = NAMES("../x", "/x", "a/../..", ".git", "${{x}}"); *path; path++)
+        assert_has(generate(text_of("%ssubfolder: '%s'\n", SET, *path), ROSTER, "--out class").err,
+                   "set.yaml:7:12");
+    assert_text(run("ls").out, "roster.csv\nset.yaml\n");
+}
+
+Test(generate, a_bad_set_names_its_place_and_writes_nothing) {
+    static const char *const cases[][2] = {
+        {"seeed: x\n", "7:1: error"},
+        {"repo: https://example.org/all.git\n", "7:7: error: `repo` must hold"},
+        {"repo: x/{student}/{user}\n", "7:7: error: `repo` must hold"},
+        {"checker: elsewhere\n", "7:10: error: `checker` must be"},
+        {"checker: none\nci: github\n", "8:5: error: CI has nothing to run"},
+        {"ci: [github, travis]\n", "7:14: error"},
+        {"handouts: pdf\n", "7:11: error"},
+        {"checker: {git: 'https://hunter2@example.org/p.git'}\n", "no user, password or token"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const Run done = generate(text_of("%s%s", SET, cases[i][0]), ROSTER, "--out class");
+        assert_status(done, 2);
+        assert_has(done.err, cases[i][1]);
+        assert_lacks(done.err, "hunter2");
+    }
+    assert_has(
+        generate(replaced(SET, "seed: quince-and-marzipan\n", ""), ROSTER, "--out class").err,
+        "`seed`");
+    must_run("test ! -e class");
+}
+
+Test(generate, a_problem_whose_key_fails_is_not_handed_out) {
+    scratch_write("never.yaml",
+                  "format: 1\ncriteria:\n  - {id: magic, weight: 1, must_match: xyzzy}\n");
+    const Run done =
+        generate(replaced(SET, "points: 5", "rubric: never.yaml"), ROSTER, "--out class");
+    assert_status(done, 2);
+    assert_has(done.err, "`cpu` is not handed out");
+    must_run("test ! -e class");
+}
+
+Test(generate, a_team_has_one_folder_and_the_class_remembers_where_it_goes) {
+    must_generate(text_of("%ssubfolder: week1/hw/\nrepo: 'r/{name}-{team}'\n", SET),
+                  "student,name,team\nana,Ana,red\nbo,,Red\ncy,Cy,\n", "--out class");
+    assert_text(run("ls class/students").out, "cy\nred\n");
+    assert_has(scratch_read("class/students/red/README.md"), "Ana; bo");
+    assert_text(scratch_read("class/class.yaml"), "format: 1\nname: hw1\nproblems: [cpu, alu]\n"
+                                                  "subfolder: week1/hw\nrepo: r/{name}-{team}\n");
+}
+
+Test(generate, the_set_chooses_the_ci_files) {
+    static const char *const cases[][2] = {
+        {"", ".gitattributes .github .gitlab-ci.yml .pipegrade pipegrade-check\n"},
+        {"ci: gitlab\nchecker: {git: /srv/p}\n", ".gitattributes .gitlab-ci.yml pipegrade-check\n"},
+        {"ci: none\n", ".gitattributes .pipegrade pipegrade-check\n"},
+        {"checker: none\n", "\n"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        must_generate(text_of("%s%s", SET, cases[i][0]), "student\nana\n", text_of("--out c%d", i));
+        assert_text(run("ls -A c%d/students/ana | grep '^[.]\\|check' | xargs", i).out,
+                    cases[i][1]);
+    }
+}
+
+Test(generate, a_seed_that_everyone_knows_gets_a_warning) {
+    const Run done =
+        generate(replaced(SET, "quince-and-marzipan", "public example"), ROSTER, "--out class");
+    assert_status(done, 0);
+    assert_has(done.err, "anyone can work out these keys");
+    assert_lacks(generate(SET, ROSTER, "--out other").err, "warning");
+}
