@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -124,4 +125,29 @@ bool local_copy(Connection *connection, const char *source, const char *target) 
         if (!copy_file(&copying, *path))
             return false;
     return true;
+}
+
+bool local_create(Connection *connection, const char *branch) {
+    git_repository_init_options options = {.version = GIT_REPOSITORY_INIT_OPTIONS_VERSION,
+                                           .flags = GIT_REPOSITORY_INIT_BARE |
+                                                    GIT_REPOSITORY_INIT_MKPATH |
+                                                    GIT_REPOSITORY_INIT_NO_REINIT,
+                                           .initial_head = branch ? branch : "main"};
+    git_repository *repository = NULL;
+    const int result = git_repository_init_ext(&repository, connection->address.location, &options);
+    git_repository_free(repository);
+    return connection_check(connection, result);
+}
+
+const char *local_default_branch(Connection *connection) {
+    static const char start[] = "ref: refs/heads/";
+    Arena *arena = connection->arena;
+    Findings ignored = {.arena = arena};
+    Bytes head;
+    return connection->address.is_local &&
+                   file_read(&ignored, path_join(arena, connection->address.location, "HEAD"),
+                             PATH_MAX, &head) &&
+                   text_starts_with(head.data, start)
+               ? text_trim(arena, head.data + strlen(start))
+               : "main";
 }

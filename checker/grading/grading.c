@@ -52,6 +52,22 @@ static bool grade_repository(Findings *findings, const Run *run, const Team *tea
     return done;
 }
 
+static void assess_upload(const Upload *upload, Verdict *verdict) {
+    if (upload->trouble)
+        verdict_flag(verdict, "bad-upload", "%s", upload->trouble);
+    if (upload->is_late)
+        verdict_flag(verdict, "marked-late", "%s",
+                     tr("the LMS marked this work late; no penalty was applied"));
+    if (!upload->submission.files.count) {
+        verdict_explain(verdict, STANDING_ABSENT, "%s",
+                        tr("the download has no file from this student"));
+        return;
+    }
+    verdict->submission = upload->submission;
+    verdict->report = verdict_judge(verdict, &verdict->submission);
+    verdict_compare_problems(verdict);
+}
+
 static bool grade_team(Findings *findings, const Run *run, const Team *team) {
     const Grading *grading = run->grading;
     Verdict verdict = {.arena = findings->arena};
@@ -64,10 +80,13 @@ static bool grade_team(Findings *findings, const Run *run, const Team *team) {
         if (problem->has_language && !grading->keeps_language)
             language_use(problem->language);
     }
-    if (verdict.problems.count)
+    if (!verdict.problems.count)
+        verdict_explain(&verdict, STANDING_UNASSIGNED, "%s",
+                        tr("the class has no problems for this student; run `generate` again"));
+    else if (grading->download)
+        assess_upload(&grading->download->uploads[team - grading->course->teams.items], &verdict);
+    else
         return grade_repository(findings, run, team, &verdict);
-    verdict_explain(&verdict, STANDING_UNASSIGNED, "%s",
-                    tr("the class has no problems for this student; run `generate` again"));
     return grade_members(findings, run, team, &verdict);
 }
 

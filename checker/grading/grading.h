@@ -2,12 +2,15 @@
 // files and the gradebook.
 #pragma once
 
+#include "checker/grading/collect/download.h"
 #include "checker/grading/results/gradebook.h"
 
 typedef struct {
     const Course *course;
     const Policy *policy;
     const Results *results;
+    // NULL if the work is in repositories.
+    const Download *download;
     Feedback feedback;
     // Whether a problem's own `language` is overruled.
     bool keeps_language;

@@ -87,6 +87,22 @@ static ExitStatus show(Arena *arena, const Gradebook *book, const char *folder) 
     return flagged.size ? EXIT_ATTENTION : EXIT_DONE;
 }
 
+static const Gradebook *grade_download(Invocation *invocation, Grading *grading, const char *path) {
+    Findings *findings = invocation->findings;
+    grading->download = download_read(findings, grading->course, path, grading->results->drafts);
+    if (!grading->download)
+        return NULL;
+    if (grading->policy->deadline.due != END_OF_TIME)
+        findings_warning(findings, NULL, NOWHERE, "%s",
+                         tr("a download does not say when work was handed in, so the deadline "
+                            "was not applied"));
+    EACH(stray, grading->download->strays)
+        findings_warning(findings, NULL, NOWHERE,
+                         tr("%s was not graded: its name fits no single student of the roster"),
+                         *stray);
+    return grading_run(findings, grading);
+}
+
 static const Gradebook *collect_and_grade(Invocation *invocation, Grading *grading,
                                           TransferLimits limits) {
     Findings *findings = invocation->findings;
@@ -108,9 +124,14 @@ static ExitStatus run_grade(Invocation *invocation) {
     if (!read_inputs(invocation, &grading) ||
         !results_open(invocation->findings, out, say_waiting, &results))
         return EXIT_TROUBLE;
-    const Gradebook *book = collect_and_grade(invocation, &grading, limits);
+    const char *download = option_text(invocation, "submissions");
+    const Gradebook *book = download ? grade_download(invocation, &grading, download)
+                                     : collect_and_grade(invocation, &grading, limits);
     results_close(invocation->findings, &results);
-    return book ? show(invocation->arena, book, out) : EXIT_TROUBLE;
+    if (!book)
+        return EXIT_TROUBLE;
+    const ExitStatus status = show(invocation->arena, book, out);
+    return download && grading.download->strays.count ? EXIT_ATTENTION : status;
 }
 
 const Command grade_command = {
@@ -123,6 +144,7 @@ const Command grade_command = {
         {"roster", "FILE", TR_LATER("the students, with the columns student, name and repo")},
         {"out", "FOLDER", TR_LATER("where the results and the collected work go")},
         {"offline", NULL, TR_LATER("fetch nothing, and grade what was collected before")},
+        {"submissions", "PATH", TR_LATER("grade a folder or zip from an LMS, not repositories")},
         {"policy", "FILE", TR_LATER("deadlines and overrides; by default CLASS/policy.yaml")},
         {"rubric", "[ID=]FILE", TR_LATER("score one problem, or all, by this rubric for this run")},
         {"feedback", "LEVEL", TR_LATER("score, hint or full (the default)")}, TRANSFER_OPTIONS),

@@ -4,7 +4,7 @@
 
 #include "base/json/read.h"
 #include "base/time/instant.h"
-#include "checker/git/fetch.h"
+#include "checker/git/mirror.h"
 #include "checker/grading/results/results.h"
 
 // Collections in a row that found the default branch on one commit.

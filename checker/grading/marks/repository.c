@@ -23,8 +23,9 @@ static double score_of(const Assessment *assessment, const git_oid *commit, git_
     Verdict trial = {.arena = arena_new(), .problems = assessment->verdict->problems};
     const Submission submission =
         objects_submission(collected->objects, trial.arena, commit, collected->subfolder, tree);
-    const Report report =
-        git_oid_equal(tree, &assessment->tree) ? (Report){0} : verdict_judge(&trial, &submission);
+    Report report = {0};
+    if (!git_oid_equal(tree, &assessment->tree))
+        report = verdict_judge(&trial, &submission);
     const double score = report_score(&report);
     arena_free(trial.arena);
     return score;

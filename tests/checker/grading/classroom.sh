@@ -54,7 +54,7 @@ publish() { pipegrade publish class --roster roster.csv "$@"; }
 
 # grade_at TIME: collects, and then moves that collection to TIME in the ledgers.
 grade_at() {
-    grade >/dev/null 2>&1 || [ $? = 1 ]
+    grade --jobs 2 >/dev/null 2>&1 || [ $? = 1 ]
     sed -i -E "s/\"20(2[1-9]|[3-9].)-[^\"]*\"/\"$1\"/" out/collected/*.json
 }
 

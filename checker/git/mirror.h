@@ -23,6 +23,9 @@ typedef struct {
 git_repository *mirror_open(Connection *connection, const char *folder);
 // Every commit that `branches` names is kept under refs/seen/, whatever is force-pushed later.
 bool mirror_fetch(Connection *connection, git_repository *mirror, Branches *branches);
+// Moves a remote branch forward to `commit`. It never forces.
+bool mirror_push(Connection *connection, git_repository *mirror, const git_oid *commit,
+                 const char *branch);
 
 // Where `publish --feedback` pushes. It is never taken for a student's work.
 #define FEEDBACK_BRANCH "pipegrade-feedback"

@@ -1,4 +1,4 @@
-#include "checker/git/fetch.h"
+#include "checker/git/mirror.h"
 
 #include "base/system/files.h"
 #include "base/system/paths.h"
@@ -137,4 +137,27 @@ bool mirror_fetch(Connection *connection, git_repository *mirror, Branches *bran
     EACH(branch, branches->others)
         done = done && (!branches->head.name || keep(connection, mirror, &branch->commit));
     return done;
+}
+
+bool mirror_push(Connection *connection, git_repository *mirror, const git_oid *commit,
+                 const char *branch) {
+    static const char outgoing[] = "refs/seen/outgoing";
+    char *specification = arena_printf(connection->arena, "%s:" HEADS "%s", outgoing, branch);
+    const git_push_options options = connection_push_options(connection);
+    git_reference *reference = NULL;
+    git_remote *remote = NULL;
+    int result = git_reference_create(&reference, mirror, outgoing, commit, true, NULL);
+    if (result == 0)
+        result = git_remote_create_anonymous(&remote, mirror, connection->address.location);
+    if (result == 0)
+        result = git_remote_push(remote, &(git_strarray){&specification, 1}, &options);
+    if (result == GIT_ENONFASTFORWARD)
+        connection_fail(connection, FAULT_PASSING, "%s", tr("the student pushed at the same time"));
+    if (result == GIT_EBAREREPO)
+        connection_fail(connection, FAULT_LASTING, "%s",
+                        tr("this is a working copy; only a bare repository can be pushed to"));
+    const bool pushed = connection_check(connection, result);
+    git_remote_free(remote);
+    git_reference_free(reference);
+    return pushed;
 }

@@ -1,0 +1,24 @@
+// Unpacking a zip into numbered files, so that no name inside it ever becomes a path.
+#pragma once
+
+#include "checker/answer/submission.h"
+
+typedef struct {
+    // Its name in the archive or folder, and where its bytes are now.
+    const char *name;
+    const char *path;
+    EntryType type;
+} Unpacked;
+
+typedef LIST(Unpacked) UnpackedList;
+
+typedef struct {
+    Findings *findings;
+    const char *folder;
+    int count;
+} Unpacker;
+
+// Adds the archive's files. If it is broken or unpacks to more than `most_bytes`, `trouble` says so
+// and those before the fault are kept. Returns false after an error, when writing fails.
+bool unzip(Unpacker *unpacker, const char *path, int64_t most_bytes, UnpackedList *files,
+           const char **trouble);
