@@ -8,6 +8,9 @@
 
 #include <sodium.h>
 
+// A narrow screen scrolls a table sooner than it breaks an instruction over lines.
+enum { LONGEST_UNBROKEN = 28 };
+
 static const char SCRIPT[] = "base/document/page.js";
 
 void html_write_inline(Buffer *out, const char *text) {
@@ -51,6 +54,8 @@ static void write_cell(Buffer *out, const GridCell *cell, const char *element) {
     else if (cell->colour)
         buffer_printf(out, " class=\"tinted\" style=\"background:#%06x\"",
                       palette_colour(cell->colour));
+    if (cell->text && strlen(cell->text) > LONGEST_UNBROKEN)
+        buffer_add(out, " data-wraps");
     if (cell->note)
         write_attribute(out, "title", cell->note);
     buffer_add_char(out, '>');

@@ -14,7 +14,7 @@ enum {
     // With no more rows than this, every band shows them all, so that warps keep their places.
     MOST_STEADY_ROWS = 9,
     // More numbers than this would bury the picture; the steps still tell every note.
-    MOST_NOTES = 24,
+    MOST_NOTES = 9,
     HIDDEN = -1,
 };
 

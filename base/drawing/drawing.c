@@ -69,7 +69,7 @@ static void add_line(Drawing *drawing, Pen pen, const Buffer *line) {
 }
 
 static void add_wrapped(Drawing *drawing, Pen pen, const char *text) {
-    enum { LEAST_WIDTH = 480 };
+    enum { LEAST_WIDTH = 600 };
     Arena *arena = drawing->arena;
     const int room = int_max(drawing->width, LEAST_WIDTH) - 2 * MARGIN - CHARACTER_WIDTH;
     const StringList words =
