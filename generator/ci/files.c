@@ -49,8 +49,8 @@ static const char *unpacking_script(Arena *arena) {
            "pipegrade and put pipegrade-check on your PATH."),
         system);
     return stock_fill(arena, "generator/ci/unpack.sh.in",
-                      NAMES("VERSION", PIPEGRADE_VERSION, "BUNDLE", CI_BUNDLE_PATH, "SYSTEM",
-                            shell_word(arena, system), "ELSEWHERE", shell_word(arena, elsewhere)));
+                      NAMES("BUNDLE", CI_BUNDLE_PATH, "SYSTEM", shell_word(arena, system),
+                            "ELSEWHERE", shell_word(arena, elsewhere)));
 }
 
 static const char *building_script(Arena *arena, const CiSettings *settings) {
