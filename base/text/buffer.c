@@ -3,15 +3,20 @@
 #include <stdio.h>
 #include <string.h>
 
+void buffer_reserve(Buffer *buffer, size_t size) {
+    if (buffer->size + size < buffer->capacity)
+        return;
+    buffer->capacity = buffer->size + buffer->size / 2 + size + 64;
+    char *grown = arena_alloc(buffer->arena, buffer->capacity, 1);
+    if (buffer->size)
+        memcpy(grown, buffer->data, buffer->size);
+    buffer->data = grown;
+}
+
 // Returns where `size` more bytes go. Arena memory is zeroed, so a NUL already follows them.
-static char *extend(Buffer *buffer, size_t size) {
-    if (buffer->size + size >= buffer->capacity) {
-        buffer->capacity = buffer->size + buffer->size / 2 + size + 64;
-        char *grown = arena_alloc(buffer->arena, buffer->capacity, 1);
-        if (buffer->size)
-            memcpy(grown, buffer->data, buffer->size);
-        buffer->data = grown;
-    }
+static inline char *extend(Buffer *buffer, size_t size) {
+    if (buffer->size + size >= buffer->capacity)
+        buffer_reserve(buffer, size);
     buffer->size += size;
     return buffer->data + buffer->size - size;
 }

@@ -17,6 +17,8 @@ void buffer_repeat(Buffer *buffer, char character, int count);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 // Adds `separator` unless the buffer is empty, and then `text`.
 void buffer_join(Buffer *buffer, const char *separator, const char *text);
+// Makes room for `size` more bytes at once, which wastes less than growing does.
+void buffer_reserve(Buffer *buffer, size_t size);
 // Empties it and keeps its room.
 void buffer_clear(Buffer *buffer);
 

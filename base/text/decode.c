@@ -20,9 +20,9 @@ static Encoding detect_encoding(Bytes bytes) {
     size_t nuls[2] = {0, 0};
     for (size_t i = 0; i < sample; i++)
         nuls[i % 2] += bytes.data[i] == '\0';
-    if (nuls[1] * 3 > sample && nuls[0] * 16 < sample)
+    if (nuls[1] * 5 > sample && nuls[0] * 16 < sample)
         return ENCODING_UTF16_LE;
-    return nuls[0] * 3 > sample && nuls[1] * 16 < sample ? ENCODING_UTF16_BE : ENCODING_8_BIT;
+    return nuls[0] * 5 > sample && nuls[1] * 16 < sample ? ENCODING_UTF16_BE : ENCODING_8_BIT;
 }
 
 static bool is_invisible(uint32_t point) {
@@ -97,6 +97,7 @@ const char *decode_text(Arena *arena, Bytes bytes) {
     if (is_plain_ascii(bytes))
         return arena_text(arena, bytes.data, bytes.size);
     Decoder decoder = {.out = {.arena = arena}};
+    buffer_reserve(&decoder.out, bytes.size + bytes.size / 8);
     const Encoding encoding = detect_encoding(bytes);
     if (encoding == ENCODING_8_BIT)
         decode_8_bit(&decoder, bytes);
@@ -105,12 +106,36 @@ const char *decode_text(Arena *arena, Bytes bytes) {
     return buffer_text(&decoder.out);
 }
 
+// The byte that Windows-1252 shows as `point`, if it can continue a UTF-8 character; or 0.
+static char continuation_shown_as(uint32_t point) {
+    for (int byte = 0x80; byte < 0xC0 && point != REPLACEMENT_CHARACTER; byte++)
+        if (from_windows_1252((unsigned char)byte) == point)
+            return (char)byte;
+    return 0;
+}
+
+// Excel opens UTF-8 that has no BOM as Windows-1252, and then saves `ç` as `Ã§` and `–` as `â€“`.
+static uint32_t next_undoing_double_encoding(const char **text) {
+    const uint32_t lead = utf8_next(text);
+    const int following = lead == 0xC2 || lead == 0xC3 ? 1 : 2 * (lead == 0xE2 || lead == 0xEF);
+    char bytes[4] = {(char)lead};
+    const char *at = *text;
+    for (int i = 1; i <= following; i++) {
+        bytes[i] = continuation_shown_as(utf8_next(&at));
+        if (!bytes[i])
+            return lead;
+    }
+    *text = at;
+    const char *original = bytes;
+    return following ? utf8_next(&original) : lead;
+}
+
 const char *decode_typography(Arena *arena, const char *text) {
     if (is_plain_ascii(text_bytes(text)))
         return text;
     Buffer out = {.arena = arena};
     while (*text) {
-        const uint32_t point = utf8_next(&text);
+        const uint32_t point = next_undoing_double_encoding(&text);
         if ((point >= 0x2010 && point <= 0x2015) || point == 0x2212)
             buffer_add_char(&out, '-');
         else if (point == 0x2018 || point == 0x2019 || point == 0x2032 || point == 0xB4)
@@ -119,7 +144,7 @@ const char *decode_typography(Arena *arena, const char *text) {
             buffer_add_char(&out, '"');
         else if (point == 0x2026)
             buffer_add(&out, "...");
-        else
+        else if (!is_invisible(point))
             utf8_add(&out, point);
     }
     return buffer_text(&out);

@@ -93,6 +93,11 @@ void escape_shell(Buffer *out, const char *text) {
 }
 
 const char *escape_invalid_utf8(Arena *arena, const char *text) {
+    const char *at = text;
+    while (*at && (unsigned char)*at < 0x80)
+        at++;
+    if (!*at)
+        return text;
     Buffer out = {.arena = arena};
     while (*text)
         utf8_add(&out, utf8_next(&text));

@@ -105,16 +105,28 @@ int fields_int(Fields fields, const char *key, Range allowed, int fallback) {
     return fallback;
 }
 
+// `2.5`, `2,5`, `5/2`, and `10%` where the number is a percentage.
+static Fraction written_number(Arena *arena, const char *written, bool is_percentage) {
+    char *text = arena_string(arena, decode_typography(arena, written));
+    if (is_percentage && text_ends_with(text, "%"))
+        text[strlen(text) - 1] = '\0';
+    // A comma before three digits could separate thousands, so it is not taken for a point.
+    char *comma = strchr(text, ',');
+    if (comma && (strlen(comma + 1) != 3 || text_starts_with(text, "0,")))
+        *comma = '.';
+    char *slash = strchr(text, '/');
+    if (!slash)
+        return fraction_parse(text);
+    *slash = '\0';
+    return fraction_div(fraction_parse(text), fraction_parse(slash + 1));
+}
+
 double fields_number(Fields fields, const char *key, Range allowed, double fallback) {
     const Node *node = fields_get(fields, key);
     if (!node)
         return fallback;
-    // A comma before three digits could separate thousands, so it is not taken for a point.
-    char *text = arena_string(fields.findings->arena, node->text);
-    char *comma = strchr(text, ',');
-    if (comma && strlen(comma + 1) != 3)
-        *comma = '.';
-    const Fraction number = fraction_parse(text);
+    const Fraction number = written_number(fields.findings->arena, node->text,
+                                           allowed.least == 0 && allowed.most == 100);
     if (fraction_is_known(number) && fraction_to_double(number) >= allowed.least &&
         fraction_to_double(number) <= allowed.most)
         return fraction_to_double(number);
@@ -137,8 +149,9 @@ bool fields_flag(Fields fields, const char *key, bool fallback) {
 }
 
 int node_to_choice(Findings *findings, const Node *node, const char *what, StringList choices) {
+    const char *text = decode_typography(findings->arena, node->text);
     for (int i = 0; i < choices.count; i++)
-        if (text_equals_ignoring_case(choices.items[i], node->text))
+        if (text_equals_ignoring_case(choices.items[i], text))
             return i;
     findings_fail(findings, node->place, tr("`%s` must be one of: %s"), what,
                   text_join(findings->arena, choices, ", "));
@@ -169,7 +182,8 @@ Range fields_range(Fields fields, const char *key, Range allowed, Range fallback
         most = dots + 2;
     }
     Range range = {0, 0};
-    if (text_to_int(least, &range.least) && text_to_int(most, &range.most) &&
+    if (text_to_int(text_trim(fields.findings->arena, least), &range.least) &&
+        text_to_int(text_trim(fields.findings->arena, most), &range.most) &&
         allowed.least <= range.least && range.least <= range.most && range.most <= allowed.most)
         return range;
     findings_fail(fields.findings, node->place,

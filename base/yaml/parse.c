@@ -12,6 +12,9 @@
 // freely.
 enum { ALIAS_ALLOWANCE = 64 * 1024 };
 
+// Each takes some hundred bytes. A set of a thousand problems has under ten thousand.
+enum { MOST_NODES = 500 * 1000 };
+
 typedef struct {
     const Node *node;
     int64_t size;
@@ -28,6 +31,7 @@ typedef struct {
     // The size and the depth so far, with aliases expanded.
     int64_t size;
     int deepest;
+    int nodes;
     // libyaml counts characters and places count bytes, so we keep our position in both.
     size_t characters;
     const char *cursor;
@@ -132,11 +136,26 @@ static const char *event_anchor(const yaml_event_t *event) {
                               : event->data.mapping_start.anchor);
 }
 
+// A word processor curls the quotes around a value, and YAML then takes them for part of it.
+static void uncurl(Arena *arena, Node *node) {
+    static const char *const pairs[][2] = {{"“", "”"}, {"‘", "’"}};
+    for (int i = 0; i < COUNT_OF(pairs) && !node->is_quoted; i++) {
+        if (!text_starts_with(node->text, pairs[i][0]))
+            continue;
+        const char *inside = node->text + strlen(pairs[i][0]);
+        const char *end = strstr(inside, pairs[i][1]);
+        node->is_quoted = end && text_equals(end, pairs[i][1]);
+        if (node->is_quoted)
+            node->text = arena_text(arena, inside, (size_t)(end - inside));
+    }
+}
+
 static bool parse_content(Reader *reader, Node *node, int depth) {
     const yaml_event_t *event = &reader->event;
     if (event->type == YAML_SCALAR_EVENT) {
         node->text = arena_string(reader->findings->arena, (const char *)event->data.scalar.value);
         node->is_quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+        uncurl(reader->findings->arena, node);
         reader->size += (int64_t)event->data.scalar.length;
         return true;
     }
@@ -147,6 +166,11 @@ static bool parse_content(Reader *reader, Node *node, int depth) {
 }
 
 static const Node *parse_node(Reader *reader, int depth) {
+    if (++reader->nodes > MOST_NODES) {
+        findings_fail(reader->findings, event_place(reader),
+                      tr("the file has more values than the limit of %d"), MOST_NODES);
+        return NULL;
+    }
     if (reader->event.type == YAML_ALIAS_EVENT)
         return parse_alias(reader, depth);
     Arena *arena = reader->findings->arena;
@@ -191,7 +215,27 @@ static const Node *parse_stream(Reader *reader) {
     return NULL;
 }
 
+// It also makes a long dash of the hyphen that starts a list's item.
+static const Source *with_plain_bullets(Arena *arena, const Source *source) {
+    static const char bullet[] = "– ";
+    if (!strstr(source->text, bullet))
+        return source;
+    Buffer out = {.arena = arena};
+    const char *copied = source->text;
+    EACH(start, source->line_starts) {
+        const char *first = source->text + *start + strspn(source->text + *start, " ");
+        if (!text_starts_with(first, bullet))
+            continue;
+        buffer_add_bytes(&out, copied, (size_t)(first - copied));
+        buffer_add(&out, "- ");
+        copied = first + strlen(bullet);
+    }
+    buffer_add(&out, copied);
+    return source_new(arena, source->name, buffer_text(&out));
+}
+
 const Node *node_parse(Findings *findings, const Source *source) {
+    source = with_plain_bullets(findings->arena, source);
     Reader reader = {.findings = findings, .source = source, .cursor = source->text};
     if (!yaml_parser_initialize(&reader.parser))
         memory_exhausted();

@@ -1,6 +1,8 @@
 // Nodes become text through libyaml's emitter, which knows what needs quotes.
 #include "base/yaml/node.h"
 
+#include "base/text/escape.h"
+
 #include <string.h>
 #include <yaml.h>
 
@@ -37,10 +39,13 @@ static void write_scalar(yaml_emitter_t *emitter, const Node *node) {
         node->is_quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE;
     if (strchr(node->text, '\n'))
         style = YAML_LITERAL_SCALAR_STYLE;
+    // A file's name or an argument may be in any encoding.
+    const Buffer *out = emitter->write_handler_data;
+    const char *text = escape_invalid_utf8(out->arena, node->text);
     yaml_event_t event;
     emit(emitter,
-         yaml_scalar_event_initialize(&event, NULL, NULL, (const yaml_char_t *)node->text,
-                                      (int)strlen(node->text), 1, 1, style),
+         yaml_scalar_event_initialize(&event, NULL, NULL, (const yaml_char_t *)text,
+                                      (int)strlen(text), 1, 1, style),
          &event);
 }
 

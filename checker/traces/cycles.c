@@ -4,6 +4,7 @@
 #include "base/text/strings.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { MOST_NUMBERS = 128, MOST_DIGITS = 400 };
 
@@ -110,20 +111,14 @@ static Scan scan_cell(const char *text) {
     return scan;
 }
 
-// The last of the cycles from `first` on that fill `length` digits and start with the `known` ones;
-// or 0.
-static int consecutive_end(int first, const char *digits, size_t known, size_t length) {
-    size_t at = 0;
-    for (int cycle = first; at < length && length <= MOST_DIGITS; cycle++) {
-        char text[16];
-        const int size = snprintf(text, sizeof text, "%d", cycle);
-        for (int i = 0; i < size; i++, at++)
-            if (at < known && digits[at] != text[i])
-                return 0;
-        if (at == length)
-            return cycle;
-    }
-    return 0;
+// Writes the cycles from `first` on into `length` digits. Returns the last, or 0 if it is cut off.
+static int run_together(int first, size_t length, char digits[MOST_DIGITS]) {
+    enum { ROOM_FOR_ONE = 16 };
+    size_t size = 0;
+    int cycle = first;
+    while (size < length && length < MOST_DIGITS - ROOM_FOR_ONE)
+        size += snprintf(digits + size, ROOM_FOR_ONE, "%d", cycle++);
+    return size == length ? cycle - 1 : 0;
 }
 
 // `567`, `910` and `1014`: consecutive cycles, or a first and a last, with nothing between them.
@@ -131,26 +126,40 @@ static void add_run_together(Readings *readings, const char *digits, size_t leng
     for (size_t split = 1; split <= length / 2 && split < 5; split++) {
         const int first = number_of(digits, split);
         const int last = digits[split] == '0' ? 0 : number_of(digits + split, length - split);
-        add(readings, first, consecutive_end(first, digits, length, length));
-        if (last > first)
+        char expected[MOST_DIGITS];
+        const int end = run_together(first, length, expected);
+        if (end && memcmp(expected, digits, length) == 0)
+            add(readings, first, end);
+        if (last > first && length <= 2 * split + 2)
             add(readings, first, last);
     }
 }
 
-// A spreadsheet shows `101112131415` as `1.01112E+11`, with the last digit shown rounded.
+static int64_t leading_figures(const char *digits, size_t count) {
+    int64_t figures = 0;
+    for (size_t i = 0; i < count; i++)
+        figures = figures * 10 + digits[i] - '0';
+    return figures;
+}
+
+// A spreadsheet shows `101112131415` as `1.01112E+11`, with the last figure rounded.
 static bool add_scientific(Readings *readings, const char *text) {
-    enum { MOST_SHOWN = 20 };
-    const size_t decimals =
-        is_digit(*text) && (text[1] == '.' || text[1] == ',') ? strspn(text + 2, DIGITS) : 0;
+    enum { MOST_FIGURES = 15 };
+    const bool has_point = is_digit(*text) && (text[1] == '.' || text[1] == ',');
+    const size_t decimals = has_point ? strspn(text + 2, DIGITS) : 0;
     const char *exponent = decimals ? text + 2 + decimals : "";
-    if (decimals >= MOST_SHOWN || to_lower(*exponent) != 'e' || exponent[1] != '+')
+    if (to_lower(*exponent) != 'e' || exponent[1] != '+')
         return false;
-    char digits[MOST_SHOWN + 1] = {*text};
-    memcpy(digits + 1, text + 2, decimals);
     const size_t length = 1 + number_of(exponent + 2, strspn(exponent + 2, DIGITS));
-    for (size_t split = 1; split <= decimals && split < 4; split++) {
-        const int first = number_of(digits, split);
-        add_reading(readings, first, consecutive_end(first, digits, decimals, length), true);
+    const size_t figures = decimals < MOST_FIGURES ? decimals + 1 : MOST_FIGURES;
+    char shown[MOST_FIGURES] = {*text};
+    memcpy(shown + 1, text + 2, figures - 1);
+    for (size_t split = 1; split < figures && split < 4 && figures <= length; split++) {
+        char expected[MOST_DIGITS];
+        const int first = number_of(shown, split);
+        const int end = run_together(first, length, expected);
+        if (end && llabs(leading_figures(expected, figures) - leading_figures(shown, figures)) <= 1)
+            add_reading(readings, first, end, true);
     }
     return true;
 }

@@ -5,10 +5,11 @@
 
 #include <stdlib.h>
 
+// `execuo` and its like are what an encoding that lost the accented letters leaves.
 static const char *const STAGE_HEADINGS[STAGE_COUNT] = {
     "f fetch if busca",
-    "d decode id dec decod decodificacao decodifica",
-    "e exec ex execute execution execucao executa",
+    "d decode id dec decod decodificacao decodifica decodificao",
+    "e exec ex execute execution execucao executa execuo",
     "w wb write writeback escrita escreve",
 };
 
@@ -47,7 +48,7 @@ bool stage_columns_find(Arena *arena, const Row *header, int start, StageColumns
 }
 
 const char INSTRUCTION_HEADINGS[] =
-    "inst instr instruction instructions instrucao instrucoes codigo code";
+    "inst instr instruction instructions instrucao instrucoes codigo code instruo cdigo";
 
 int instruction_column_find(Arena *arena, const Row *header) {
     return row_find_column(arena, header, INSTRUCTION_HEADINGS, 0);
