@@ -1,0 +1,232 @@
+#include "tests/support/fuzz_targets.h"
+
+#include "base/document/writers.h"
+#include "base/messages/display.h"
+#include "base/stock/stock.h"
+#include "base/system/paths.h"
+#include "base/text/escape.h"
+#include "base/text/strings.h"
+#include "checker/class/manifest.h"
+#include "checker/judge/check.h"
+#include "checker/report/formats.h"
+#include "generator/handout/handout.h"
+#include "tests/support/containers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define REQUIRE(condition)                                                                         \
+    ((condition) ? (void)0 : (fprintf(stderr, "broken promise: %s\n", #condition), abort()))
+
+typedef struct {
+    const char *name;
+    Variant variant;
+    Task task;
+} Stock;
+
+// One variant of each stock exercise, made when it is first needed and then kept.
+static Arena *stock_arena;
+static LIST(Stock) stocks;
+
+static int stock_count(void) {
+    if (!stock_arena) {
+        stock_arena = arena_new();
+        const StringList names = exercise_stock_names(stock_arena);
+        EACH(name, names)
+            PUSH(stock_arena, stocks, (Stock){.name = *name});
+    }
+    return stocks.count;
+}
+
+static const Stock *stock_at(int index) {
+    Stock *stock = &stocks.items[index];
+    if (stock->task.problem)
+        return stock;
+    Findings *findings = NEW(stock_arena, Findings);
+    findings->arena = stock_arena;
+    const Order order = {
+        .exercise = exercise_load(findings, node_text(stock_arena, stock->name), NULL), .seed = 1};
+    REQUIRE(order.exercise && variant_make(findings, &order, &stock->variant));
+    REQUIRE(task_prepare(findings, stock->variant.problem, NULL, &stock->task));
+    stock->task.wants_figures = true;
+    return stock;
+}
+
+// Takes the first line off the input. It names an exercise; any other text stands for one.
+static const Stock *take_stock(Bytes *input) {
+    const size_t length = strcspn(input->data, "\n");
+    int index = (int)(length ? (unsigned char)input->data[length - 1] % stock_count() : 0);
+    for (int i = 0; i < stock_count(); i++)
+        if (strlen(stocks.items[i].name) == length &&
+            text_starts_with(input->data, stocks.items[i].name))
+            index = i;
+    const size_t skipped = length + (length < input->size);
+    *input = (Bytes){input->data + skipped, input->size - skipped};
+    return stock_at(index);
+}
+
+static void check_findings(const Findings *findings) {
+    EACH(finding, findings->list) {
+        const Place place = finding->place;
+        REQUIRE(!place.source || place.offset < 0 ||
+                (place.length >= 0 && place.offset <= place.source->size));
+    }
+    Buffer out = {.arena = findings->arena};
+    display_findings(&out, findings, false);
+    REQUIRE(!strchr(buffer_text(&out), '\033'));
+}
+
+static void check_whole(Arena *arena, const Task *task, const char *name, Bytes answer) {
+    Report report = {0};
+    PUSH(arena, report.problems, check_answer(arena, task, name, answer));
+    const ProblemReport *result = report.problems.items;
+    REQUIRE(result->score >= 0 && result->score <= result->max_score);
+    check_findings(&result->findings);
+    const CodeList codes = judge_codes(arena, result->kind);
+    EACH(finding, result->findings.list) {
+        bool is_listed = false;
+        EACH(code, codes)
+            is_listed |= *code == finding->code;
+        REQUIRE(is_listed);
+    }
+    // The input picks one format, since writing them all would take most of the time.
+    const StringList formats = report_format_names(arena);
+    Buffer out = {.arena = arena};
+    report_format_find(formats.items[answer.size % formats.count])->write(&out, &report, false);
+    REQUIRE(text_equals(escape_invalid_utf8(arena, buffer_text(&out)), buffer_text(&out)));
+}
+
+static void run_answer(Arena *arena, const char *folder, Bytes input) {
+    (void)folder;
+    const Stock *stock = take_stock(&input);
+    check_whole(arena, &stock->task, "answer", input);
+}
+
+static Inputs answer_seeds(Arena *arena) {
+    Inputs inputs = {0};
+    for (int i = 0; i < stock_count(); i++)
+        PUSH(arena, inputs,
+             text_bytes(arena_printf(arena, "%s\n%s", stocks.items[i].name,
+                                     stock_at(i)->variant.solution.answer)));
+    return inputs;
+}
+
+// A zip's checksums would stop every mutation, so its members may also come as zip_of takes them.
+static void run_container(Arena *arena, const char *folder, Bytes input) {
+    (void)folder;
+    const Stock *stock = take_stock(&input);
+    check_whole(arena, &stock->task, "answer.xlsx",
+                *input.data == '\f' ? zip_of(arena, input, false) : input);
+}
+
+static void add_seed(Arena *arena, Inputs *inputs, const char *first_line, Bytes rest) {
+    Buffer out = {.arena = arena};
+    buffer_printf(&out, "%s\n", first_line);
+    buffer_add_bytes(&out, rest.data, rest.size);
+    PUSH(arena, *inputs, buffer_bytes(&out));
+}
+
+static Inputs container_seeds(Arena *arena) {
+    Inputs inputs = {0};
+    const char *members = workbook_members(
+        arena,
+        "<row r='2'><c r='B2' t='s'><v>0</v></c><c s='1'><v>46087</v></c><c s='3'><v>0.5</v></c>"
+        "<c s='5'><v>0.129</v></c><c t='b'><v>1</v></c></row>",
+        worksheet_rows(arena, "Inst;F;D;E;W\nld;1;2;3-4;5"), "<si><r><t>a</t></r><rPh/></si>");
+    add_seed(arena, &inputs, "pipeline-trace/loop", text_bytes(members));
+    add_seed(arena, &inputs, "pipeline-trace/loop", zip_of(arena, text_bytes(members), true));
+    for (int i = 0; i < stock_count(); i += 4) {
+        const Variant *variant = &stock_at(i)->variant;
+        const char *const *cells =
+            NAMES(arena_printf(arena, "md:# %s", variant->problem->id), variant->solution.answer,
+                  "%%writefile answers/other.csv\na;b", "# pipegrade: other\n!ls");
+        add_seed(arena, &inputs, stocks.items[i].name, text_bytes(notebook_of(arena, cells)));
+    }
+    return inputs;
+}
+
+static void use_problem(Findings *findings, const Problem *problem) {
+    Arena *arena = findings->arena;
+    Task task;
+    Solution solution;
+    if (!task_prepare(findings, problem, NULL, &task))
+        return;
+    task.wants_figures = true;
+    const bool solved = problem_solve(findings, problem, true, &solution);
+    const Template template = maker_of(problem->kind)->template(arena, problem);
+    check_whole(arena, &task, "answer", text_bytes(solved ? solution.answer : template.text));
+    Document document = {.arena = arena};
+    handout_add_problem(&document, problem, MEDIUM_FILES);
+    if (solved)
+        handout_add_solution(&document, problem, &solution);
+    Buffer out = {.arena = arena};
+    document_write_markdown(&out, &document);
+}
+
+static void run_problem(Arena *arena, const char *folder, Bytes input) {
+    Findings findings = {.arena = arena};
+    const Source *source = source_decode(arena, path_join(arena, folder, "problem.yaml"), input);
+    const Node *root = node_parse(&findings, source);
+    const Problem *problem = root ? problem_read(&findings, root) : NULL;
+    if (problem)
+        use_problem(&findings, problem);
+    REQUIRE(problem || findings.errors);
+    check_findings(&findings);
+}
+
+// Without the long keys, so that mutations fall on the kind's own.
+static Inputs problem_seeds(Arena *arena) {
+    Inputs inputs = {0};
+    for (int i = 0; i < stock_count(); i++) {
+        Node *root = node_copy(arena, stock_at(i)->variant.problem->root);
+        const char *const *keys = NAMES("rubric", "template", "statement", "title", "answer_file");
+        for (keys += i % 8 == 0; *keys; keys++)
+            node_remove(root, *keys);
+        Buffer out = {.arena = arena};
+        node_write(&out, root);
+        PUSH(arena, inputs, buffer_bytes(&out));
+    }
+    return inputs;
+}
+
+// The instructor's other files. The first letter says which.
+static void run_settings(Arena *arena, const char *folder, Bytes input) {
+    Findings findings = {.arena = arena};
+    const char *path = path_join(arena, folder, "class.yaml");
+    if (!input.size)
+        return;
+    REQUIRE(file_write(&findings, path, (Bytes){input.data + 1, input.size - 1}));
+    const void *read = NULL;
+    if (*input.data == 'e')
+        read = exercise_load(&findings, node_text(arena, path), NULL);
+    else if (*input.data == 's')
+        read = set_read_file(&findings, path);
+    else if (*input.data == 'm')
+        read = manifest_read(&findings, folder);
+    else
+        read = roster_read_file(&findings, path);
+    REQUIRE(read || findings.errors);
+    check_findings(&findings);
+}
+
+static Inputs settings_seeds(Arena *arena) {
+    Inputs inputs = {0};
+    for (const StockFile *file = STOCK_FILES; file < STOCK_FILES + STOCK_FILE_COUNT; file++)
+        if (text_starts_with(file->path, "exercises/"))
+            add_seed(arena, &inputs, text_starts_with(file->path, "exercises/sets/") ? "s" : "e",
+                     file->bytes);
+    add_seed(arena, &inputs, "m", text_bytes("format: 1\nname: hw\nproblems: [a, b]\n"));
+    add_seed(arena, &inputs, "r", text_bytes("student,name,repo,team\n01,\"A, B\",r/1,t\n"));
+    add_seed(arena, &inputs, "r",
+             text_bytes("Student,ID,SIS User ID,SIS Login ID,Section\nPoints Possible,,,,\n"
+                        "\"Doe, J\",7,007,j@example.edu,A\n"));
+    return inputs;
+}
+
+const FuzzTarget FUZZ_TARGETS[] = {
+    {"answer", run_answer, answer_seeds},
+    {"container", run_container, container_seeds},
+    {"problem", run_problem, problem_seeds},
+    {"settings", run_settings, settings_seeds},
+    {0},
+};

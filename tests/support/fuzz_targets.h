@@ -1,0 +1,17 @@
+// What the fuzzer runs, and what the tests replay. A target aborts if a promise is broken.
+#pragma once
+
+#include "base/memory/list.h"
+
+typedef LIST(Bytes) Inputs;
+
+typedef struct {
+    const char *name;
+    // `folder` is for scratch files.
+    void (*run)(Arena *arena, const char *folder, Bytes input);
+    // Inputs to start from, made from the stock files, so that a new kind is covered at once.
+    Inputs (*seeds)(Arena *arena);
+} FuzzTarget;
+
+// The last has no name.
+extern const FuzzTarget FUZZ_TARGETS[];
