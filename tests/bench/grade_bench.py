@@ -53,8 +53,8 @@ def median(runs):
 
 
 def show(what, figures, remark=""):
-    print(f"  {what:<44}{figures[0]:7.2f} s {figures[1]:7.2f} s CPU {figures[2]:5.0f} MiB  {remark}",
-          flush=True)
+    seconds, cpu, peak = figures
+    print(f"  {what:<44}{seconds:7.2f} s {cpu:7.2f} s CPU {peak:5.0f} MiB  {remark}", flush=True)
 
 
 def regrade_into_nothing(room):

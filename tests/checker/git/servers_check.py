@@ -87,7 +87,8 @@ class GitHandler(http.server.BaseHTTPRequestHandler):
 
 class SshHandler(socketserver.BaseRequestHandler):
     def handle(self):
-        subprocess.run([SSHD, "-i", "-f", self.server.room.folder / "sshd_config", "-E", os.devnull],
+        settings = self.server.room.folder / "sshd_config"
+        subprocess.run([SSHD, "-i", "-f", settings, "-E", os.devnull],
                        stdin=self.request, stdout=self.request, timeout=60)
 
 
@@ -233,12 +234,12 @@ class Servers(unittest.TestCase):
         (room.folder / ".ssh").mkdir()
 
         def with_agent(host, key, *command):
-            known = f"[127.0.0.1]:{port} {(room.folder / f'{host}.pub').read_text()}" if host else ""
+            known = host and f"[127.0.0.1]:{port} {(room.folder / f'{host}.pub').read_text()}"
             (room.folder / ".ssh/known_hosts").write_text(known)
             return room.run("ssh-agent", "sh", "-c", f'ssh-add -q {key} && "$@"', "sh",
                             *(command or room.grade_command()), check=False).stdout.decode()
 
-        self.assertIn("known_hosts", with_agent(None, "user"))
+        self.assertIn("known_hosts", with_agent("", "user"))
         self.assertIn("known_hosts", with_agent("other", "user"))
         self.assertIn("none of your SSH keys", with_agent("host", "other"))
         self.assertIn("graded", with_agent("host", "user"))

@@ -44,7 +44,8 @@ class Mishaps(unittest.TestCase):
         start = time.monotonic()
         assert room.grade(out="second").returncode == 0
         cls.seconds = time.monotonic() - start
-        cls.first, cls.second = results_of(room.folder / "first"), results_of(room.folder / "second")
+        cls.first = results_of(room.folder / "first")
+        cls.second = results_of(room.folder / "second")
         assert cls.first != cls.second
 
     def restart(self, out="out"):
@@ -115,5 +116,5 @@ class Mishaps(unittest.TestCase):
 if __name__ == "__main__":
     probe = UNSHARE + ["mount", "-t", "tmpfs", "tmpfs", tempfile.gettempdir()]
     if not HAS_OWN_MOUNTS and subprocess.run(probe, capture_output=True).returncode == 0:
-        sys.exit(subprocess.run(UNSHARE + [sys.executable, "-B", __file__, "--own-mounts"]).returncode)
+        sys.exit(subprocess.call(UNSHARE + [sys.executable, "-B", __file__, "--own-mounts"]))
     unittest.main(argv=sys.argv[:1])
