@@ -1,6 +1,7 @@
 """Collecting and grading a class of local repositories, and regrading it offline.
 
 GRADE_BENCH_SIZES="1000 10000" names the sizes of class; the first is the yardstick of the others.
+GRADE_BENCH_CHECKER=bundled puts the checker, a mebibyte, in every repository.
 """
 
 import os
@@ -13,14 +14,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 from classroom import Classroom
 
-SET = """format: 1
+CHECKER = os.environ.get("GRADE_BENCH_CHECKER", "none")
+SET = f"""format: 1
 name: hw1
 seed: benchmark
-checker: none
+checker: {CHECKER}
 problems:
-  - {id: loop, exercise: swp/balance, points: 10}
-  - {id: cpu, exercise: pipeline-trace/loop, points: 5}
-  - {id: gpu, exercise: warp-trace/two-warps, points: 5}
+  - {{id: loop, exercise: swp/balance, points: 10}}
+  - {{id: cpu, exercise: pipeline-trace/loop, points: 5}}
+  - {{id: gpu, exercise: warp-trace/two-warps, points: 5}}
 """
 SIZES = [int(size) for size in os.environ.get("GRADE_BENCH_SIZES", "1000 10000").split()]
 SHOW = ("for repository in hub/*; do git -C $repository show "
@@ -89,7 +91,25 @@ def bench(size, yardstick):
         return offline
 
 
+def bench_history(commits):
+    with tempfile.TemporaryDirectory() as folder:
+        room = Classroom(folder, ["s1"], SET)
+        hand_in(room, 1)
+        commit = b"commit refs/heads/main\ncommitter S <s@example.org> %d +0000\ndata 0\n"
+        stream = commit % 1577836800 + b"from refs/heads/main^0\n"
+        stream += b"".join(commit % (1577836800 + 60 * minute) for minute in range(commits))
+        room.run("git", "-C", "hub/s1", "fast-import", "--quiet", feed=stream)
+        (room.folder / "class/policy.yaml").write_text(
+            "format: 1\ndue: 2020-01-02 00:00Z\nlate: {percent: 25, per: 1d}\n")
+        figures = measure(room, *room.grade_command())
+        assert room.rows() == {"s1": ("graded", "20")}
+        show(f"{commits} commits", figures)
+
+
 if __name__ == "__main__":
     first = None
     for class_size in SIZES:
         first = bench(class_size, first)
+    print("grade, one long history under a deadline; goal: in line with its length")
+    for length in 10000, 100000:
+        bench_history(length)

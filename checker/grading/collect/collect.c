@@ -24,7 +24,8 @@ static json_t *fetch_team(void *context, int index, Connection *connection) {
     git_repository_free(mirror);
     if (!fetched)
         return NULL;
-    const Ledger news = ledger_of(arena, &branches, collection->start);
+    Ledger news = ledger_of(arena, &branches, collection->start);
+    news.repository = connection->address.location;
     return ledger_json(arena, &news);
 }
 

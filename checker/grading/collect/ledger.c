@@ -27,6 +27,7 @@ json_t *ledger_json(Arena *arena, const Ledger *ledger) {
         json_push(others, branch_json(arena, branch));
     json_t *object = json_object();
     json_put(object, "format", json_integer(FILE_FORMAT));
+    json_put(object, "repository", json_text(arena, ledger->repository));
     json_put(object, "sightings", sightings);
     json_put(object, "branch_is_guessed", json_boolean(ledger->is_guessed));
     json_put(object, "other_branches", others);
@@ -45,7 +46,8 @@ static bool read_instant(const json_t *object, const char *key, Instant *instant
 }
 
 bool ledger_from_json(Arena *arena, const json_t *object, Ledger *ledger) {
-    *ledger = (Ledger){.is_guessed = json_is_true(json_object_get(object, "branch_is_guessed")),
+    *ledger = (Ledger){.repository = json_get_text(arena, object, "repository"),
+                       .is_guessed = json_is_true(json_object_get(object, "branch_is_guessed")),
                        .failure = json_get_text(arena, object, "failure")};
     const json_t *sightings = json_object_get(object, "sightings");
     for (size_t i = 0; i < json_array_size(sightings); i++) {
@@ -123,6 +125,7 @@ void ledger_extend(Arena *arena, Ledger *ledger, const Ledger *news) {
         else
             PUSH(arena, ledger->sightings, (Sighting){now, now, sighting->head});
     }
+    ledger->repository = news->repository;
     ledger->is_guessed = news->is_guessed;
     ledger->others = news->others;
     ledger->failure = NULL;

@@ -16,6 +16,8 @@ typedef struct {
 } Sighting;
 
 typedef struct {
+    // Where the latest sighting was made, or NULL.
+    const char *repository;
     // Oldest first.
     LIST(Sighting) sightings;
     // These two are as the latest sighting found them.

@@ -93,8 +93,8 @@ static void flag_later_work(const Assessment *assessment, const Timeline *timeli
     const char *points = text_number(verdict->arena, score);
     if (timeline_may_be_on_time(timeline, deadline))
         verdict_flag(verdict, "unwatched",
-                     tr("commit %s would earn %s and is dated in time, but no collection was made "
-                        "at the deadline to show whether it was pushed in time"),
+                     tr("commit %s would earn %s, and no collection was made at the deadline to "
+                        "show whether it was pushed in time"),
                      commit, points);
     else if (!verdict->commit || !git_oid_equal(head, &verdict->entry.commit))
         verdict_remark(verdict, "later-work", tr("commit %s would earn %s if it were on time"),
@@ -186,6 +186,9 @@ bool repository_assess(Findings *findings, const Collected *collected, Verdict *
                                   .is_rewritten = !LAST(ledger->sightings).head.name});
         flag_doubts(verdict, &verdict->entry);
     }
+    if (verdict->commit && *collected->subfolder && !verdict->submission.files.count)
+        verdict_flag(verdict, "no-subfolder", tr("the graded commit has no files in %s"),
+                     collected->subfolder);
     if (!collected->terms->commit)
         flag_other_branches(&assessment);
     verdict_compare_problems(verdict);

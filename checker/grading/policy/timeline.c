@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define NOT_ACCEPTED INT64_MIN
+
 // Clocks that are merely wrong differ by less than this.
 enum { CLOCK_SLACK = HOUR };
 
@@ -27,6 +29,10 @@ static Instant first_seen(const Timeline *timeline, const Commit *commit) {
 // The last collection before the first that had it, or 0.
 static Instant last_absent(const Timeline *timeline, const Commit *commit) {
     return commit->label ? timeline->ledger->sightings.items[commit->label - 1].last : 0;
+}
+
+static bool is_future(const Timeline *timeline, const Commit *commit) {
+    return commit->date > first_seen(timeline, commit) + CLOCK_SLACK;
 }
 
 // Work that we already held cannot have been done later, whatever its date.
@@ -67,7 +73,6 @@ static int last_commit_by(const Timeline *timeline, Clock clock, Instant limit, 
 }
 
 // The last moment that costs the same as `time`; NOT_ACCEPTED if `time` is too late.
-#define NOT_ACCEPTED INT64_MIN
 static Instant period_end(const Deadline *deadline, Instant time, double *percent) {
     *percent = 0;
     if (time <= deadline->due + deadline->grace)
@@ -101,7 +106,7 @@ static Entry entry_of(const Timeline *timeline, const Deadline *deadline, int in
     entry.is_rewritten = !history_reachable(&timeline->history, LAST(timeline->tips))[index];
     if (deadline->clock == CLOCK_FIRST_SEEN)
         return entry;
-    entry.is_future = commit->date > first_seen(timeline, commit) + CLOCK_SLACK;
+    entry.is_future = is_future(timeline, commit);
     entry.is_out_of_order = has_later_ancestor(timeline, index, limit);
     entry.absent_at = last_absent(timeline, commit) > limit ? last_absent(timeline, commit) : 0;
     return entry;
@@ -149,10 +154,11 @@ EntryList timeline_entries(const Timeline *timeline, const Deadline *deadline) {
 }
 
 bool timeline_may_be_on_time(const Timeline *timeline, const Deadline *deadline) {
-    if (deadline->clock != CLOCK_FIRST_SEEN || LAST(timeline->tips) == NOT_FOUND)
-        return false;
-    const Commit *commit = commit_at(timeline, LAST(timeline->tips));
+    const int tip = LAST(timeline->tips);
     const Instant on_time = deadline->due + deadline->grace;
-    return first_seen(timeline, commit) > on_time && commit->date <= on_time &&
+    if (tip == NOT_FOUND || time_of(timeline, deadline->clock, tip) <= on_time)
+        return false;
+    const Commit *commit = commit_at(timeline, tip);
+    return (commit->date <= on_time || is_future(timeline, commit)) &&
            last_absent(timeline, commit) < deadline->due;
 }

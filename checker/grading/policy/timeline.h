@@ -37,6 +37,6 @@ typedef LIST(Entry) EntryList;
 Timeline timeline_load(Arena *arena, Objects *objects, const Ledger *ledger);
 // The last commit that is on time, and the last for each penalty, in order of time.
 EntryList timeline_entries(const Timeline *timeline, const Deadline *deadline);
-// Whether the latest commit is late only by the clock of first sight: it is dated on time, and no
-// collection after the deadline showed that it was not there.
+// Whether the latest commit is late only because we first saw it late: its date is on time or
+// impossible, and no collection after the deadline showed that it was not there.
 bool timeline_may_be_on_time(const Timeline *timeline, const Deadline *deadline);

@@ -103,6 +103,11 @@ static bool write_answers(Findings *findings, const Results *results, const Grad
     return true;
 }
 
+static bool has_feedback(Arena *arena, const char *folder, const Grade *grade) {
+    return file_exists(path_join(arena, folder, "feedback.txt")) &&
+           (!grade->report.problems.count || file_exists(path_join(arena, folder, "report.html")));
+}
+
 // The other files follow from report.json, so they need no drawing while it is unchanged, unless a
 // run was killed between one file and the next.
 bool student_files_write(Findings *findings, const Results *results, const Grade *grade,
@@ -115,7 +120,7 @@ bool student_files_write(Findings *findings, const Results *results, const Grade
     json_write(&text, record, true);
     if (results_holds(arena, results, record_path, buffer_bytes(&text)) &&
         !folder_exists(unfinished) &&
-        file_exists(results_path(arena, results, path_join(arena, folder, "feedback.txt"))))
+        has_feedback(arena, results_path(arena, results, folder), grade))
         return true;
     return folder_make(findings, unfinished) &&
            write_answers(findings, results, grade, path_join(arena, folder, "answers")) &&

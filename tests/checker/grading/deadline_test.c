@@ -142,3 +142,21 @@ Test(deadline, a_bad_policy_names_its_place_and_cause) {
         assert_has(done.err, "policy.yaml:");
     }
 }
+
+Test(deadline, a_wrong_clock_never_costs_marks_in_silence) {
+    prepare("make_class ana; hand_out ana; solve ana a 2099-01-01T00:00:00Z; policy " DUE);
+    assert_status(classroom("grade"), 1);
+    assert_row("ana", "graded,0,10,0,0", "unwatched");
+}
+
+// Every later version must read this ledger.
+Test(deadline, reads_a_ledger_of_format_1) {
+    prepare("make_class ana; hand_out ana; solve ana a; first=$(head_of ana); solve ana b; grade;"
+            "seen='{\"branch\": \"main\", \"commit\": \"%s\", \"first_seen\": \"%s\","
+            " \"last_seen\": \"%s\"}';"
+            "printf \"{\\\"format\\\": 1, \\\"sightings\\\": [$seen, $seen]}\""
+            " $first 2020-03-01T00:00:00Z 2020-03-07T03:00:00Z"
+            " $(head_of ana) 2020-03-08T00:00:00Z 2020-03-08T00:00:00Z >out/collected/ana.json;"
+            "policy " DUE " 'clock: first-seen' 'late: {percent: 10, per: 1d}'; grade --offline");
+    assert_row("ana", "graded,9,10,6,4", "");
+}

@@ -207,4 +207,16 @@ Test(grading, a_team_shares_one_grade_from_a_subfolder) {
             "cp -R class/keys/red/answers repos/red; commit red; grade");
     assert_row("ana", "graded,6,10,6,0", "");
     assert_row("bia", "graded,6,10,6,0", "");
+    assert_status(classroom("git -C repos/red rm -qr week; commit red; grade"), 1);
+    assert_row("ana", "graded,0,10,0,0", "no-subfolder");
+}
+
+Test(grading, a_tree_that_unfolds_to_millions_of_files_hides_no_answer) {
+    prepare("make_class ana; hand_out ana; solve ana 'a b'; cd repos/ana;"
+            "entry=\"100644 blob $(git hash-object README.md)\";"
+            "for level in 1 2 3 4; do"
+            "  entry=\"040000 tree $(seq 300 | sed \"s/^/$entry\t/\" | git mktree)\"; done;"
+            "tree=$( (git ls-tree HEAD; printf '%s\\tAAA\\n' \"$entry\") | git mktree);"
+            "git update-ref HEAD $(git commit-tree -m more $tree); cd ../..; grade");
+    assert_row("ana", "graded,10,10,6,4", "");
 }
