@@ -166,14 +166,12 @@ static void write_overview(Buffer *out, const Report *report) {
 void report_write_html(Buffer *out, const Report *report, bool colour) {
     (void)colour;
     Arena *arena = out->arena;
-    const char *score = fraction_of(arena, report_score(report), report_max_score(report));
-    const char *title = report->title
-                            ? arena_printf(arena, tr("Feedback for %s: %s"), report->title, score)
-                            : arena_printf(arena, tr("Feedback: %s"), score);
-    page_open(out, &(Page){.title = title});
-    buffer_add(out, "<h1>");
-    escape_xml(out, title);
-    buffer_add(out, "</h1>\n");
+    Document sum = {.arena = arena};
+    document_heading(&sum, 1, tr("Feedback: %s"),
+                     fraction_of(arena, report_score(report), report_max_score(report)));
+    const Document *preface = report->preface ? report->preface : &sum;
+    page_open(out, &(Page){.title = preface->blocks.items[0].text});
+    document_write_html(out, preface, NULL);
     if (report->problems.count > 1)
         write_overview(out, report);
     for (int i = 0; i < report->problems.count; i++)

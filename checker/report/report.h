@@ -46,8 +46,8 @@ typedef struct {
 
 typedef struct {
     LIST(ProblemReport) problems;
-    // Whose work it is, to head a page. May be NULL.
-    const char *title;
+    // What opens a page in place of the sum of the scores, from a heading on. May be NULL.
+    const Document *preface;
 } Report;
 
 double report_score(const Report *report);

@@ -6,6 +6,7 @@
 #include "checker/class/manifest.h"
 #include "cli/common/command.h"
 #include "cli/common/console.h"
+#include "cli/common/output.h"
 #include "generator/handout/handout.h"
 #include "sim/pictures/graph.h"
 
@@ -96,8 +97,7 @@ static ExitStatus run_print(Invocation *invocation) {
         page_open(&out, &(Page){.title = printing.set.title});
     buffer_add(&out, buffer_text(&printing.sheets));
     (printing.as_latex ? latex_close : page_close)(&out);
-    console_print(&out);
-    return EXIT_DONE;
+    return output_write(invocation, &out) ? EXIT_DONE : EXIT_TROUBLE;
 }
 
 const Command print_command = {
@@ -110,6 +110,7 @@ const Command print_command = {
         OPTIONS({"roster", "FILE", TR_LATER("whose sheets, in what order, with their names")},
                 {"keys", NULL, TR_LATER("the worked solutions instead of the problems")},
                 {"format", "FORMAT", TR_LATER("html (the default) or latex")},
-                {"title", "TEXT", TR_LATER("the heading; by default the set's name")}),
+                {"title", "TEXT", TR_LATER("the heading; by default the set's name")},
+                {"out", "FILE", TR_LATER("write here instead of to standard output")}),
     .run = run_print,
 };

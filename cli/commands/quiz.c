@@ -1,7 +1,7 @@
 #include "base/text/strings.h"
 #include "cli/common/command.h"
-#include "cli/common/console.h"
 #include "cli/common/keys.h"
+#include "cli/common/output.h"
 #include "cli/quiz/gaps.h"
 #include "generator/set/set.h"
 
@@ -62,8 +62,7 @@ static ExitStatus run_quiz(Invocation *invocation) {
         findings_fail(findings, NOWHERE, "%s", tr("no problem of this set can be a quiz question"));
     if (findings->errors)
         return EXIT_TROUBLE;
-    console_print(&out);
-    return EXIT_DONE;
+    return output_write(invocation, &out) ? EXIT_DONE : EXIT_TROUBLE;
 }
 
 const Command quiz_command = {
@@ -72,6 +71,7 @@ const Command quiz_command = {
     .usage = "SET.yaml",
     .example = "quiz1.yaml --count 50 > quiz1.xml",
     .operands = {1, 1},
-    .options = OPTIONS({"count", "K", TR_LATER("how many variants of each problem (30)")}),
+    .options = OPTIONS({"count", "K", TR_LATER("how many variants of each problem (30)")},
+                       {"out", "FILE", TR_LATER("write here instead of to standard output")}),
     .run = run_quiz,
 };

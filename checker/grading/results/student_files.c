@@ -56,21 +56,12 @@ static const char *headline(Arena *arena, const Grade *grade, const char *assign
                         assignment, result);
 }
 
-// The page adds the sum of the problems, which may not be the grade.
-static const char *page_title(Arena *arena, const Grade *grade) {
-    const char *name = *grade->student->name ? grade->student->name : grade->student->id;
-    return grade->score == report_score(&grade->report)
-               ? name
-               : arena_printf(arena, tr("%s (final grade %s), before adjustment"), name,
-                              text_number(arena, grade->score));
-}
-
 static bool write_feedback(Findings *findings, const Results *results, const Grade *grade,
                            const char *assignment, const char *folder) {
     Arena *arena = findings->arena;
     Report report = grade->report;
-    report.title = page_title(arena, grade);
     Document head = {.arena = arena};
+    report.preface = &head;
     const Document facts = describe(arena, grade);
     document_heading(&head, 1, "%s", headline(arena, grade, assignment));
     document_append(&head, &facts);

@@ -63,9 +63,16 @@ def check_stepping(browser):
     assert after() == first
 
 
-def write_page(path, *arguments, program="pipegrade"):
-    path.write_text(pipegrade(*arguments, statuses=(0, 1), program=program), encoding="utf-8")
-    return path
+def check_summary(browser, folder, group):
+    """Returns Ana's feedback page, to which the summary must lead."""
+    results = folder / "results"
+    pipegrade("grade", group, "--roster", folder / "roster.csv", "--out", results,
+              "--submissions", group / "students", statuses=(0, 1))
+    pipegrade("summary", results, "--out", results / "summary.html")
+    check_page(browser, results / "summary.html")
+    report = results / "students/ana/report.html"
+    assert report.as_uri() in browser.evaluate("[...document.links].map((link) => link.href)")
+    return report
 
 
 def main():
@@ -75,18 +82,20 @@ def main():
         ana = group / "students/ana"
         for page in (ana / "handout.html", group / "keys/ana/key.html"):
             check_page(browser, page)
-            assert HOSTILE in browser.evaluate("document.body.innerText")
+            assert HOSTILE in browser.evaluate("document.body.textContent")
         check_stepping(browser)
 
         # A classmate's keys are wrong in every way that a judge can draw.
         shutil.copytree(group / "keys/bo/answers", ana / "answers", dirs_exist_ok=True)
         with open(ana / "answers/pipeline-trace-loop.csv", "a", encoding="utf-8") as answer:
             answer.write("</div></svg><img src=x onerror=window.ran=1>;1;2;3;4\n")
-        for program, *command in (["pipegrade-check"], ["pipegrade", "check"]):
-            check_page(browser, write_page(folder / "report.html", *command, ana, "--format",
-                                           "html", "--feedback", "full", program=program))
-            assert "</div></svg><img" in browser.evaluate("document.body.innerText")
-        check_stepping(browser)
+        (folder / "own.html").write_text(
+            pipegrade(ana, "--format", "html", statuses=(1,), program="pipegrade-check"),
+            encoding="utf-8")
+        for page in (folder / "own.html", check_summary(browser, folder, group)):
+            check_page(browser, page)
+            assert "</div></svg><img" in browser.evaluate("document.body.textContent")
+            check_stepping(browser)
     print("pages: no error, request, overlap or live markup; stepping works")
 
 

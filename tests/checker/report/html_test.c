@@ -12,7 +12,7 @@ static const char *page_for(const char *answer, Feedback feedback) {
     cr_assert(task_prepare(test_findings(), problem_from(PROBLEM), NULL, &task));
     task.feedback = feedback;
     task.wants_figures = true;
-    Report report = {.title = "A <b>"};
+    Report report = {0};
     PUSH(test_arena(), report.problems,
          check_answer(test_arena(), &task, "a.csv", text_bytes(answer)));
     Buffer out = {.arena = test_arena()};
@@ -22,7 +22,7 @@ static const char *page_for(const char *answer, Feedback feedback) {
 
 Test(report_page, a_finding_follows_its_line_and_its_cell_is_marked) {
     const char *page = page_for(EARLY, FEEDBACK_HINT);
-    assert_has(page, "Feedback for A &lt;b&gt;");
+    assert_has(page, "<h1>Feedback: 2.5/10</h1>");
     const char *line = strstr(page, "data-line=\"3\"");
     cr_assert(line && strstr(page, "<mark>") > line && strstr(page, "not-ready") > line);
     assert_has(page, "<rect class=\"wrong\"");
