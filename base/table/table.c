@@ -5,6 +5,10 @@
 
 #include <csv.h>
 
+// These bound the memory of a table and of its judge. The largest roster has fewer rows, and a
+// spreadsheet fewer columns.
+enum { MOST_ROWS = 120 * 1000, MOST_COLUMNS = 20 * 1000, MOST_CELLS = 3 * 1000 * 1000 };
+
 typedef struct {
     Arena *arena;
     const Source *source;
@@ -14,6 +18,9 @@ typedef struct {
     // The field being read starts at `start`; libcsv has been given the text up to `end`.
     int start;
     int end;
+    int cells;
+    // Where the table passed a limit; reading stops there.
+    Place excess;
 } Reader;
 
 static Place trimmed_place(const Source *source, int start, int end) {
@@ -34,6 +41,9 @@ static void on_cell(void *bytes, size_t size, void *context) {
         size--;
     const Cell cell = {size ? arena_text(reader->arena, text, size) : "",
                        trimmed_place(reader->source, reader->start, reader->end)};
+    if (reader->row.cells.count == MOST_COLUMNS || reader->cells > MOST_CELLS ||
+        reader->table->rows.count == MOST_ROWS)
+        reader->excess = cell.place;
     PUSH(reader->arena, reader->row.cells, cell);
     reader->start = reader->end + 1;
 }
@@ -53,7 +63,7 @@ static void on_row(int terminator, void *context) {
     reader->start = reader->end + 1;
     while (row.cells.count && !*LAST(row.cells).text)
         row.cells.count--;
-    if (!row.cells.count)
+    if (!row.cells.count || reader->excess.source)
         return;
     row.place = place_through(row.cells.items[0].place, LAST(row.cells).place);
     // A Markdown row opens with its separator.
@@ -65,6 +75,7 @@ static void on_row(int terminator, void *context) {
         return;
     row.cells.items = COPY_ARRAY(reader->arena, row.cells.items, row.cells.count);
     row.cells.capacity = row.cells.count;
+    reader->cells += row.cells.count;
     PUSH(reader->arena, reader->table->rows, row);
 }
 
@@ -82,7 +93,7 @@ static int is_blank_not_tab(unsigned char c) {
 // gives it a line from `at`, as far as any of the `stops`.
 static void feed_line(Reader *reader, struct csv_parser *parser, int at, const char *stops) {
     const char *text = reader->source->text;
-    for (char last = reader->table->separator; last == reader->table->separator;) {
+    for (char last = reader->table->separator; last != '\n' && !reader->excess.source;) {
         reader->end = at + (int)strcspn(text + at, stops);
         const size_t size = (size_t)(reader->end - at);
         last = (char)(text[reader->end] == last ? last : '\n');
@@ -103,6 +114,8 @@ static bool is_quoted_row(const Reader *reader, const char *line) {
 static void feed(Reader *reader, struct csv_parser *parser) {
     const char stops[] = {'"', reader->table->separator, '\n', '\0'};
     EACH(start, reader->source->line_starts) {
+        if (reader->excess.source)
+            break;
         const char *line = reader->source->text + *start;
         // Otherwise a quoted cell goes on from the line before.
         const bool starts_row = reader->start >= *start;
@@ -138,10 +151,14 @@ bool table_read(Findings *findings, const Source *source, Table *table) {
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
     const bool closed = csv_fini(&parser, on_cell, on_row, &reader) == 0;
     csv_free(&parser);
-    if (!closed)
+    if (reader.excess.source)
+        findings_error(findings, &CODE_TOO_LARGE, reader.excess,
+                       tr("the table is past the limit of %d rows, %d columns or %d cells"),
+                       MOST_ROWS, MOST_COLUMNS, MOST_CELLS);
+    else if (!closed)
         findings_error(findings, &CODE_SYNTAX, trimmed_place(source, reader.start, reader.end),
                        "%s", tr("this quotation mark is never closed"));
-    return closed;
+    return closed && !reader.excess.source;
 }
 
 Cell row_cell(const Row *row, int column) {

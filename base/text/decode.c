@@ -142,6 +142,8 @@ const char *decode_typography(Arena *arena, const char *text) {
             buffer_add_char(&out, '\'');
         else if (point == 0x201C || point == 0x201D)
             buffer_add_char(&out, '"');
+        else if (point >= 0xFF01 && point <= 0xFF5E)
+            buffer_add_char(&out, (char)(point - 0xFF01 + '!'));
         else if (point == 0x2026)
             buffer_add(&out, "...");
         else if (!is_invisible(point))

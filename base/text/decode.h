@@ -7,8 +7,8 @@
 // characters are dropped, and no-break spaces become spaces.
 const char *decode_text(Arena *arena, Bytes bytes);
 
-// Undoes a word processor's dashes and quotes, and text that was encoded twice. For code and
-// answers, not for people's names.
+// Undoes a word processor's dashes and quotes, full-width forms, and text that was encoded twice.
+// For code and answers, not for people's names.
 const char *decode_typography(Arena *arena, const char *text);
 
 // Whether the bytes are some other kind of file, such as a picture.

@@ -8,7 +8,11 @@
 Source *source_new(Arena *arena, const char *name, const char *text) {
     Source *source = NEW(arena, Source);
     *source = (Source){.name = name, .text = text, .size = (int)strlen(text)};
-    PUSH(arena, source->line_starts, 0);
+    // Counted first, since a list that grows would take several times a file of short lines.
+    int lines = 1;
+    for (const char *end = strchr(text, '\n'); end; end = strchr(end + 1, '\n'))
+        lines++;
+    source->line_starts = (IntList){NEW_ARRAY(arena, int, lines), 1, lines};
     for (const char *end = strchr(text, '\n'); end && end[1]; end = strchr(end + 1, '\n'))
         PUSH(arena, source->line_starts, (int)(end + 1 - text));
     return source;

@@ -215,27 +215,30 @@ static const Node *parse_stream(Reader *reader) {
     return NULL;
 }
 
-// It also makes a long dash of the hyphen that starts a list's item.
-static const Source *with_plain_bullets(Arena *arena, const Source *source) {
+// It also makes a long dash of the hyphen that starts a list's item, and a page gives its Markdown
+// fence along with the text. Every line keeps its number.
+static const Source *as_typed(Arena *arena, const Source *source) {
     static const char bullet[] = "– ";
-    if (!strstr(source->text, bullet))
-        return source;
     Buffer out = {.arena = arena};
     const char *copied = source->text;
     EACH(start, source->line_starts) {
-        const char *first = source->text + *start + strspn(source->text + *start, " ");
-        if (!text_starts_with(first, bullet))
+        const char *line = source->text + *start;
+        const char *first = line + strspn(line, " ");
+        const bool is_fence = *line == '`' && text_starts_with(line, "```");
+        if (!is_fence && (*first != *bullet || !text_starts_with(first, bullet)))
             continue;
         buffer_add_bytes(&out, copied, (size_t)(first - copied));
-        buffer_add(&out, "- ");
-        copied = first + strlen(bullet);
+        buffer_add(&out, is_fence ? "" : "- ");
+        copied = first + (is_fence ? strcspn(first, "\n") : strlen(bullet));
     }
+    if (copied == source->text)
+        return source;
     buffer_add(&out, copied);
     return source_new(arena, source->name, buffer_text(&out));
 }
 
 const Node *node_parse(Findings *findings, const Source *source) {
-    source = with_plain_bullets(findings->arena, source);
+    source = as_typed(findings->arena, source);
     Reader reader = {.findings = findings, .source = source, .cursor = source->text};
     if (!yaml_parser_initialize(&reader.parser))
         memory_exhausted();

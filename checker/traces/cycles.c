@@ -1,6 +1,7 @@
 #include "checker/traces/cycles.h"
 
 #include "base/numbers/calendar.h"
+#include "base/numbers/fraction.h"
 #include "base/text/strings.h"
 
 #include <stdio.h>
@@ -246,6 +247,14 @@ Readings cycles_read(const char *text) {
         return readings;
     }
     text += strspn(text, OPENINGS);
+    // numpy writes 12 as `1.200000000000000000e+01`.
+    const Fraction exact = strpbrk(text, "eE") ? fraction_parse(text) : (Fraction){0};
+    if (exact.denominator == 1 && exact.numerator > 0 && exact.numerator <= MOST_CYCLE) {
+        char digits[32];
+        snprintf(digits, sizeof digits, "%d", (int)exact.numerator);
+        add_single(&readings, (int)exact.numerator, digits);
+        return readings;
+    }
     if (add_scientific(&readings, text))
         return readings;
     Scan scan = scan_cell(text);

@@ -54,7 +54,8 @@ Test(yaml, nesting_and_aliases_stop_at_their_limits) {
 }
 
 Test(yaml, a_word_processors_dashes_and_quotes_read_as_typed) {
-    const Fields fields = fields_of("a: “x y”\r\nb:\r\n  – one\r\n  – “2” or “3”\r\nc: no–go");
+    const Fields fields =
+        fields_of("```yaml\na: “x y”\r\nb:\r\n  – one\r\n  – “2” or “3”\r\nc: no–go\n```");
     assert_text(fields_text(fields, "a", ""), "x y");
     assert_text(text_join(test_arena(), fields_texts(fields, "b"), "|"), "one|“2” or “3”");
     cr_assert(fields_choice(fields, "c", NAMES("go", "no-go"), 0) == 1 && fields_ok(fields));
