@@ -215,6 +215,15 @@ static Pick report_missing(const Search *search, CandidateList possible) {
     return (Pick){PICK_MISSING, path, {"", 0}};
 }
 
+// The entry `answers`, if it is a link or a submodule and so hides what is in it.
+static const SubmittedFile *closed_folder(const Submission *submission) {
+    EACH(file, submission->files)
+        if ((file->type == ENTRY_LINK || file->type == ENTRY_OTHER) &&
+            text_equals(file->path, "answers"))
+            return file;
+    return NULL;
+}
+
 Pick submission_pick(Findings *findings, const Submission *submission, const Problem *problem) {
     Arena *arena = findings->arena;
     Search search = {.findings = findings, .submission = submission, .problem = problem};
@@ -226,6 +235,8 @@ Pick submission_pick(Findings *findings, const Submission *submission, const Pro
     CandidateList possible = find_candidates(&search, FIT_LOOSE);
     if (!possible.count)
         possible = find_shared(&search);
+    if (!possible.count && closed_folder(submission))
+        return take(&search, &(Candidate){.file = closed_folder(submission)});
     if (possible.count != 1)
         return report_missing(&search, possible);
     findings_note(findings, &CODE_READ_AS, place_of(arena, possible.items->file->path),

@@ -182,4 +182,6 @@ Test(answer, links_folders_and_pointers_are_not_followed) {
     assert_has(folder_verdict(), "Git LFS pointer");
     assert_status(run("rm answers/cpu.csv && mkdir answers/cpu.csv"), 0);
     assert_has(folder_verdict(), "this is a folder");
+    assert_status(run("rm -r answers && ln -s /nowhere answers"), 0);
+    assert_has(folder_verdict(), "unreadable\nanswers: error: this is a symbolic link");
 }
