@@ -43,13 +43,13 @@ class Classroom:
         assert not check or done.returncode == 0, (command, done.stdout, done.stderr)
         return done
 
-    def push(self, student, files):
+    def push(self, student, files, date=1577836800):
         """Adds a commit to the student's repository, making it if need be."""
         repository = f"hub/{student}"
         is_new = not (self.folder / repository).exists()
         if is_new:
             self.run("git", "init", "-q", "--bare", "--template=", "-b", "main", repository)
-        stream = b"commit refs/heads/main\ncommitter S <s@example.org> 1577836800 +0000\ndata 0\n"
+        stream = b"commit refs/heads/main\ncommitter S <s@example.org> %d +0000\ndata 0\n" % date
         stream += b"" if is_new else b"from refs/heads/main^0\n"
         for path, data in files.items():
             stream += b"M 644 inline %s\ndata %d\n%s\n" % (path.encode(), len(data), data)
