@@ -171,8 +171,8 @@ static git_remote_callbacks callbacks_of(Connection *connection) {
                                   .payload = connection};
 }
 
-// Redirects to another host are refused: libgit2 would answer that host's challenge with the
-// secret of the first.
+// Redirects to another host are refused, so that a secret's safety does not rest on which of the
+// two URLs a version of libgit2 names when it asks for one.
 git_fetch_options connection_fetch_options(Connection *connection) {
     git_fetch_options options;
     git_fetch_options_init(&options, GIT_FETCH_OPTIONS_VERSION);

@@ -65,8 +65,9 @@ class GitHandler(http.server.BaseHTTPRequestHandler):
         _, mood, path = self.path.split("/", 2)
         login = base64.b64decode((self.headers["Authorization"] or "Basic ")[6:]).decode()
         server.logins.add(login)
-        if mood == "moved":
-            return self.reply(302, [("Location", f"{server.elsewhere}/well/{path}")])
+        if mood in ("moved", "renamed") or mood == "moves-later" and login:
+            host = "localhost" if mood == "renamed" else "127.0.0.1"
+            return self.reply(302, [("Location", f"http://{host}:{server.other_port}/well/{path}")])
         if login.partition(":")[2] != TOKEN:
             return self.reply(401, [("WWW-Authenticate", 'Basic realm="git"')])
         server.requests[mood, self.command] += 1
@@ -164,12 +165,14 @@ class Servers(unittest.TestCase):
         self.assert_secret(done, "wr0ng")
 
     def test_a_token_reaches_no_other_server(self):
-        room, ours, theirs = self.make_class("ana", "bia", "caio"), self.serve(), self.serve()
-        ours.elsewhere = f"http://localhost:{theirs.port}"
-        room.enrol({"ana": f"{ours.url}/well/ana", "bia": f"{theirs.url}/well/bia",
-                    "caio": f"{ours.url}/moved/caio"})
+        moods = ["well", "moved", "moves-later", "renamed"]
+        room, ours, theirs = self.make_class("bia", *moods), self.serve(), self.serve()
+        ours.other_port = theirs.port
+        room.enrol({mood: f"{ours.url}/{mood}/{mood}" for mood in moods}
+                   | {"bia": f"{theirs.url}/well/bia"})
         done = room.grade(GITHUB_TOKEN=TOKEN, **ours.token)
-        self.assertEqual(room.rows(), {"ana": GRADED, "bia": UNREACHABLE, "caio": UNREACHABLE})
+        self.assertEqual([name for name, row in room.rows().items() if row == GRADED], ["well"])
+        self.assertIn("cannot redirect", done.text)
         self.assertIn("no token is meant for this host", done.text)
         self.assertEqual(theirs.logins, {""})
 
