@@ -165,12 +165,15 @@ static bool add_scientific(Readings *readings, const char *text) {
     return true;
 }
 
-// Any two of a date's day, month and short year may be the range that it was made from.
+// Any two of a date's day, month and short year may be the range that it was made from. The
+// spreadsheet filled in the third, which is usually far off, so the shortest comes first.
 static void add_date(Readings *readings, const int *numbers, int count) {
-    for (int i = 0; i < count; i++)
-        for (int j = 0; j < count; j++)
-            if (i != j && numbers[i] <= 12)
-                add_reading(readings, numbers[i], numbers[j] % 100, true);
+    enum { CENTURY = 100, MONTHS = 12 };
+    for (int length = 0; length < CENTURY; length++)
+        for (int i = 0; i < count; i++)
+            for (int j = 0; j < count; j++)
+                if (i != j && numbers[i] <= MONTHS && numbers[j] % CENTURY == numbers[i] + length)
+                    add_reading(readings, numbers[i], numbers[i] + length, true);
     if (count == 2)
         add_reading(readings, numbers[0], numbers[1], true);
 }

@@ -86,6 +86,7 @@ def answer_shapes(key: str) -> dict:
             "assignments": filled("", "a=1\n", MIB),
             "labels": "".join(f"a{i}:\n" for i in range(MIB // 9)),
             "one wide row": filled(heading, "1;", MIB),
+            "a wide heading": "Warp;" + "1;2;3;4;5;6;7;8;9;0;" * 1900 + "\n" + "w1;ld\n" * 100000,
             "one long sum": filled("f1 = 1", "+1", MIB),
             "brackets": filled("f1 = ", "(", MIB)}
 

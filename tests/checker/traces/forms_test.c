@@ -71,6 +71,7 @@ Test(forms, a_recovered_date_gets_a_note_and_a_plain_cell_none) {
     assert_has(shown(&report.findings), "answer:4:22: note: a spreadsheet made a date");
     assert_has(shown(&report.findings), "it is read as 10-12");
     cr_assert(!judged(problem, replaced(WORKED_TABLE, ";19", ";19 out of order")).findings.errors);
+    assert_reads("10-12;13;14", "01/10/2012;13;14");
     cr_assert(!judged(problem, WORKED_TABLE).findings.list.count);
 }
 
