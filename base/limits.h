@@ -17,6 +17,6 @@ enum {
     // Enough for a linear pattern on the largest answer, and well under a second.
     LIMIT_PATTERN_STEPS = 10 * 1000 * 1000,
     LIMIT_ROSTER_STUDENTS = 100 * 1000,
-    // Nobody reads more. Later findings are counted but not kept.
+    // Of one code. Nobody reads more, so later ones are counted but not kept.
     LIMIT_FINDINGS = 200,
 };

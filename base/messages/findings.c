@@ -23,14 +23,20 @@ const Code CODE_READ_AS = {
     "ld r1, b;w1;1;2;03/jun;7",
 };
 
+// Each code has room of its own, so that a flood of one kind never hides another from a rubric.
+static bool has_room(Findings *findings, const Code *code) {
+    findings->is_latest_dropped =
+        findings->list.count >= LIMIT_FINDINGS && findings_count(findings, code) >= LIMIT_FINDINGS;
+    findings->dropped += findings->is_latest_dropped;
+    return !findings->is_latest_dropped;
+}
+
 PRINTF_LIKE(5, 0)
 static void add(Findings *findings, Severity severity, const Code *code, Place place,
                 const char *format, va_list arguments) {
     findings->errors += severity == SEVERITY_ERROR;
-    if (findings->list.count >= LIMIT_FINDINGS) {
-        findings->dropped++;
+    if (!has_room(findings, code))
         return;
-    }
     const char *message = arena_vprintf(findings->arena, format, arguments);
     PUSH(findings->arena, findings->list,
          (Finding){.severity = severity, .code = code, .place = place, .message = message});
@@ -38,7 +44,7 @@ static void add(Findings *findings, Severity severity, const Code *code, Place p
 
 PRINTF_LIKE(3, 0)
 static void add_remark(Findings *findings, bool reveals, const char *format, va_list arguments) {
-    if (findings->dropped || !findings->list.count)
+    if (findings->is_latest_dropped || !findings->list.count)
         return;
     const char *text = arena_vprintf(findings->arena, format, arguments);
     PUSH(findings->arena, LAST(findings->list).remarks, (Remark){text, reveals});
@@ -78,6 +84,8 @@ void findings_reveal(Findings *findings, const char *format, ...) {
 void findings_append(Findings *findings, const Findings *other) {
     Arena *arena = findings->arena;
     EACH(finding, other->list) {
+        if (!has_room(findings, finding->code))
+            continue;
         Finding copy = {.severity = finding->severity,
                         .code = finding->code,
                         .place = finding->place,

@@ -46,8 +46,9 @@ typedef struct {
     Arena *arena;
     LIST(Finding) list;
     int errors;
-    // How many came after LIMIT_FINDINGS.
+    // How many came after LIMIT_FINDINGS of their code.
     int dropped;
+    bool is_latest_dropped;
 } Findings;
 
 void findings_error(Findings *findings, const Code *code, Place place, const char *format, ...)

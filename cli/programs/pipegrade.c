@@ -1,6 +1,8 @@
 #include "base/text/strings.h"
+#include "checker/report/html.h"
 #include "cli/common/commands.h"
 #include "cli/common/console.h"
+#include "sim/pictures/graph.h"
 
 static const char *nearest_command(Arena *arena, const char *typed) {
     StringList names = {0};
@@ -42,6 +44,7 @@ static ExitStatus run_without_command(const char *word) {
 
 int main(int count, char **arguments) {
     console_start();
+    report_use_layout(graph_draw);
     const char *word = count > 1 ? arguments[1] : "";
     for (const Command *const *command = COMMANDS; *command; command++) {
         if (!text_equals((*command)->name, word))

@@ -25,6 +25,8 @@ typedef struct {
     const Grid *trace;
     // Whether anyone will read `steps`; if not, a solver may skip them.
     bool wants_steps;
+    // `generate` is asking, so `complete` will follow and students will be held to the result.
+    bool is_handed_out;
 } Solution;
 
 typedef struct {

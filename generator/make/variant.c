@@ -110,9 +110,13 @@ bool variant_make(Findings *findings, const Order *order, Variant *variant) {
         return false;
     Node *root = assemble(arena, order, drawn);
     const Problem *problem = problem_read(findings, root);
-    if (!problem || !problem_solve(findings, problem, order->wants_steps, &variant->solution))
+    const Maker *maker = maker_of(order->exercise->kind);
+    variant->solution = (Solution){.metrics = {.arena = arena},
+                                   .steps = {.arena = arena},
+                                   .wants_steps = order->wants_steps,
+                                   .is_handed_out = true};
+    if (!problem || !maker->solve(findings, problem, &variant->solution))
         return false;
-    const Maker *maker = maker_of(problem->kind);
     if (maker->complete) {
         maker->complete(arena, problem, &variant->solution, root);
         problem = problem_read(findings, root);

@@ -61,3 +61,8 @@ int pipeline_run(Pipeline *pipeline, const Timed *program, const int *order, int
 
 // The cycles that one pass of a loop takes once it has settled; a mean if passes alternate.
 double pipeline_steady_cycles(Pipeline *pipeline, const Timed *program, const int *pass, int count);
+
+// To hundredths, so that a target written in a file can be met exactly.
+static inline double cycles_rounded(double cycles) {
+    return (double)(int64_t)(cycles * 100 + 0.5) / 100;
+}

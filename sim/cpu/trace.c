@@ -96,6 +96,11 @@ Grid *cpu_trace_chart(Arena *arena, const CpuTrace *trace) {
         const Range decode = row->stages.at[STAGE_DECODE];
         for (int cycle = decode.least + 1; cycle <= decode.most && cycle < chart->columns; cycle++)
             cells[cycle].note = cpu_stall_reason(arena, trace, row);
+        if (row->producer >= 0)
+            PUSH(arena, chart->arrows,
+                 (GridArrow){1 + row->producer,
+                             trace->rows.items[row->producer].stages.at[STAGE_WRITE].least,
+                             chart->rows.count - 1, decode.most + 1});
     }
     return chart;
 }

@@ -1,0 +1,201 @@
+#include "checker/loop/verify/example.h"
+
+enum { PLAIN_TRIES = 40, COMPARING_TRIES = 600 };
+
+// The fraction orders and shows a value; the residue still tells values apart when it overflows.
+typedef struct {
+    Fraction exact;
+    Residue residue;
+    bool divides_by_zero;
+    bool is_undecided;
+} Concrete;
+
+typedef struct {
+    const State *answer;
+    const Flow *flow;
+    IntList slice;
+    // Parts of the slice.
+    IntList leaves;
+    IntList comparisons;
+    IntList numbers;
+    Concrete *values;
+    Example *example;
+    Random random;
+} Search;
+
+static Fraction *datum(const Search *search, const Term *leaf) {
+    Example *example = search->example;
+    return leaf->type == TERM_SCALAR ? &example->scalars[leaf->inputs[0]]
+                                     : &example->arrays[leaf->inputs[0]][leaf->inputs[1]];
+}
+
+static Concrete concrete(Fraction number) {
+    return (Concrete){.exact = number, .residue = residue_of(number)};
+}
+
+static Concrete apply(const Term *term, const Concrete *values) {
+    const Concrete a = values[term->inputs[0]];
+    const Concrete b = values[term->inputs[1]];
+    if (a.divides_by_zero || a.is_undecided)
+        return a;
+    if (term->opcode == OP_SELECT)
+        return values[term->inputs[a.residue ? 1 : 2]];
+    if ((term->opcode == OP_AND && !a.residue) || (term->opcode == OP_OR && a.residue))
+        return a;
+    if (b.divides_by_zero || b.is_undecided)
+        return b;
+    if (term->opcode == OP_DIV && b.residue == 0)
+        return (Concrete){.divides_by_zero = true};
+    const Fraction exact = exact_apply(term->opcode, a.exact, b.exact, b.exact);
+    if (fraction_is_known(exact) && (exact.denominator == 1 || opcode_compares(term->opcode)))
+        return concrete(exact);
+    return (Concrete){.exact = exact,
+                      .residue = residue_apply(term->opcode, a.residue, b.residue, 0),
+                      .is_undecided = opcode_compares(term->opcode)};
+}
+
+static void evaluate(Search *search) {
+    // Any number will do for what a register happened to hold, as long as it stands out.
+    enum { LEFT_OVER = 1000 };
+    EACH(index, search->slice) {
+        const Term *term = &search->flow->terms.items[*index];
+        Concrete *value = &search->values[*index];
+        if (term->type == TERM_OPERATION)
+            *value = apply(term, search->values);
+        else if (term->type == TERM_NUMBER)
+            *value = (Concrete){.exact = search->flow->numbers.items[term->inputs[0]],
+                                .residue = term->value};
+        else
+            *value = concrete(term->type == TERM_UNKNOWN
+                                  ? fraction_whole(*index ? LEFT_OVER + term->inputs[0] : 0)
+                                  : *datum(search, term));
+    }
+}
+
+static int pick(Search *search, IntList list) {
+    return list.items[random_below(&search->random, list.count)];
+}
+
+// From the plainest numbers to the widest. Only the last tries use fractions.
+static Fraction draw(Search *search, int try) {
+    static const int spreads[] = {3, 2, 9, 1, 5, 30, 0, 1000, 0};
+    const int spread = spreads[try % COUNT_OF(spreads)];
+    if (spread || !search->numbers.count) {
+        const int number = random_in(&search->random, (Range){try < 3 ? 1 : -spread, spread + 1});
+        return fraction_make(number, try > COMPARING_TRIES * 3 / 4 ? 4 : 1);
+    }
+    const Fraction near =
+        search->flow->numbers
+            .items[search->flow->terms.items[pick(search, search->numbers)].inputs[0]];
+    const Fraction beside =
+        fraction_add(fraction_whole(near.numerator / near.denominator),
+                     fraction_whole(random_in(&search->random, (Range){-1, 1})));
+    return fraction_is_known(beside) ? beside : near;
+}
+
+static Fraction gap_at(Search *search, const Term *comparison, Fraction *moved, Fraction value) {
+    *moved = value;
+    evaluate(search);
+    return fraction_sub(search->values[comparison->inputs[0]].exact,
+                        search->values[comparison->inputs[1]].exact);
+}
+
+// Chance rarely makes two sides equal. Most are linear in some datum, so a secant finds the tie.
+static void seek_tie(Search *search, int try) {
+    const Term *comparison = &search->flow->terms.items[pick(search, search->comparisons)];
+    Fraction *moved = datum(search, &search->flow->terms.items[pick(search, search->leaves)]);
+    const Fraction start = *moved;
+    const Fraction gap = gap_at(search, comparison, moved, start);
+    const Fraction slope = fraction_sub(
+        gap_at(search, comparison, moved, fraction_add(start, fraction_whole(1))), gap);
+    const Fraction tie = fraction_sub(start, fraction_div(gap, slope));
+    const bool allows_fractions = try > COMPARING_TRIES / 2;
+    *moved = tie.denominator == 1 || (allows_fractions && fraction_is_known(tie)) ? tie : start;
+    const Fraction beside =
+        fraction_add(*moved, fraction_make(random_in(&search->random, (Range){-1, 1}),
+                                           allows_fractions ? 8 : 1));
+    if (try % 4 == 1 && fraction_is_known(beside))
+        *moved = beside;
+}
+
+// The first try is 3, 5, 7, ...: unlike 0, 1, 2, ... it has no sum that equals a product.
+static void set_up(Search *search) {
+    Arena *arena = search->flow->arena;
+    Example *example = search->example;
+    EACH(index, search->slice) {
+        const Term *term = &search->flow->terms.items[*index];
+        const int array = term->inputs[0];
+        if (opcode_compares(term->opcode))
+            PUSH(arena, search->comparisons, *index);
+        if (term->type == TERM_NUMBER)
+            PUSH(arena, search->numbers, *index);
+        if (term->type == TERM_ELEMENT || term->type == TERM_SCALAR)
+            PUSH(arena, search->leaves, *index);
+        if (term->type == TERM_SCALAR)
+            example->scalars[array] = fraction_whole(4 + array);
+        if (term->type == TERM_UNKNOWN && *index && example->unknown_step == NO_STEP) {
+            example->unknown_step = term->step;
+            example->unknown_register = term->inputs[0];
+        }
+        if (term->type != TERM_ELEMENT || example->arrays[array])
+            continue;
+        example->arrays[array] = NEW_ARRAY(arena, Fraction, search->answer->lengths[array]);
+        for (int element = 0; element < search->answer->lengths[array]; element++)
+            example->arrays[array][element] = fraction_whole(3 + array + (2 + array) * element);
+    }
+}
+
+// Returns whether the data tell the two apart. With `wants_values`, both must be fit to show.
+static bool try_data(Search *search, int try, bool wants_values) {
+    Example *example = search->example;
+    EACH(leaf, search->leaves)
+        if (try)
+            *datum(search, &search->flow->terms.items[*leaf]) = draw(search, try);
+    if (try > PLAIN_TRIES && try % 2 && search->leaves.count)
+        seek_tie(search, try);
+    evaluate(search);
+    const Concrete got = search->values[example->difference.got];
+    const Concrete wanted = search->values[example->difference.wanted];
+    example->got = got.exact;
+    example->wanted = wanted.exact;
+    example->divides_by_zero = got.divides_by_zero;
+    if (wanted.divides_by_zero || wanted.is_undecided || got.is_undecided)
+        return false;
+    if (wants_values && (!fraction_is_known(got.exact) || !fraction_is_known(wanted.exact)))
+        return false;
+    return got.divides_by_zero || got.residue != wanted.residue;
+}
+
+static bool search_difference(Search *search, int64_t *work) {
+    set_up(search);
+    const int tries = search->comparisons.count ? COMPARING_TRIES : PLAIN_TRIES;
+    for (int try = 0; try <= tries; try++) {
+        // Without comparisons the two formulas do differ, so the search is worth any cost.
+        *work -= search->slice.count;
+        if (*work < 0 && search->comparisons.count)
+            return false;
+        if (try_data(search, try, try < PLAIN_TRIES / 2))
+            return true;
+    }
+    return false;
+}
+
+bool example_find(const State *answer, Differences differences, int64_t *work, Example *example) {
+    const Flow *flow = answer->flow;
+    Concrete *values = NEW_ARRAY(flow->arena, Concrete, flow->terms.count);
+    EACH(difference, differences) {
+        if (*work < 0 && difference > differences.items)
+            return false;
+        *example = (Example){.difference = *difference, .unknown_step = NO_STEP};
+        Search search = {.answer = answer,
+                         .flow = flow,
+                         .values = values,
+                         .example = example,
+                         .slice =
+                             flow_slice(flow->arena, flow, difference->got, difference->wanted),
+                         .random = {(uint64_t)(difference - differences.items)}};
+        if (search_difference(&search, work))
+            return true;
+    }
+    return false;
+}

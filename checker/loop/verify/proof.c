@@ -1,0 +1,139 @@
+#include "checker/loop/verify/proof.h"
+
+#include "checker/loop/verify/outcomes.h"
+#include "checker/loop/verify/shape.h"
+
+// In iterations. Past these, the base cases would cost more than testing widely.
+enum { MOST_PERIOD = 64, MOST_BASE = 300 };
+enum { OUTCOME_WORK = 2000000 };
+
+typedef struct {
+    const Routine *routine;
+    int64_t *budget;
+    int period;
+    Shape shape;
+} Claim;
+
+static bool agree(State *a, State *b) {
+    int64_t work = OUTCOME_WORK;
+    return a->outside_step == NO_STEP && b->outside_step == NO_STEP &&
+           outcomes_all_agree(a->flow, state_differences(a, b), &work);
+}
+
+// A loop that goes down does the iterations in the other order, so they must commute. Beyond the
+// reach of the indexes, any two stand to each other as the last pair tried.
+static bool iterations_commute(const LoopProblem *problem) {
+    const Kernel *kernel = problem->kernel;
+    int reach = 1;
+    EACH(array, kernel->arrays)
+        reach = int_max(reach, (array->offsets.most - array->offsets.least) / kernel->step + 1);
+    Arena *arena = arena_new();
+    bool commute = true;
+    for (int distance = 1; commute && distance <= reach; distance++) {
+        State forwards = state_new(flow_new(arena, 4 * kernel->body->instructions.count), problem,
+                                   NULL, loop_size_for(problem, reach + 1));
+        EACH(scalar, kernel->scalars)
+            if (scalar->is_result)
+                state_forget_register(&forwards, scalar->reg);
+        State backwards = state_copy(&forwards);
+        for (int i = 0; i < 2; i++) {
+            state_run_kernel(&forwards, i * distance, 1);
+            state_run_kernel(&backwards, (1 - i) * distance, 1);
+        }
+        commute = agree(&forwards, &backwards);
+    }
+    arena_free(arena);
+    return commute;
+}
+
+// The state somewhere in the loop: what P set up and S leaves alone is kept, and the rest is
+// unknown.
+static State unknown_state(Arena *arena, const Claim *claim, const Execution *run, int n) {
+    const Shape *shape = &claim->shape;
+    const Routine *routine = claim->routine;
+    State state = state_new(flow_new(arena, 2 * run->steps.count), routine->problem, routine, n);
+    state_run(&state, run->steps.items, 0, shape->prologue_length);
+    state_forget_memory(&state);
+    for (int i = 0; i < shape->pass_length; i++) {
+        const Instruction *instruction =
+            &routine->program->instructions
+                 .items[run->steps.items[shape->prologue_length + i].instruction];
+        if (instruction->destination && opcode_is_data(instruction->opcode))
+            state_forget_register(&state, instruction->destination);
+    }
+    return state;
+}
+
+// Shows that S^w; S^more; E equals S^w; E; B^d. The `warm_up` passes w put back what the registers
+// have to do with each other and with memory, which the unknown state has lost.
+static bool step_holds(const Claim *claim, int n, int64_t passes, int warm_up) {
+    const Shape *shape = &claim->shape;
+    const Kernel *kernel = claim->routine->problem->kernel;
+    Arena *arena = arena_new();
+    const Execution shorter =
+        routine_run(arena, claim->routine, &(Conditions){.n = n}, claim->budget);
+    const Execution longer =
+        routine_run(arena, claim->routine, &(Conditions){.n = n + claim->period}, claim->budget);
+    bool holds =
+        shorter.ending == ENDING_FINISHED && longer.ending == ENDING_FINISHED &&
+        longer.steps.count - shorter.steps.count == shape->passes_per_q * shape->pass_length;
+    if (holds) {
+        const int from = shape->prologue_length + (int)(passes - warm_up) * shape->pass_length;
+        State whole = unknown_state(arena, claim, &longer, n + claim->period);
+        State part = state_copy(&whole);
+        state_run(&whole, longer.steps.items, from, longer.steps.count);
+        part.shift = shape->goes_down ? claim->period : 0;
+        state_run(&part, shorter.steps.items, from, shorter.steps.count);
+        State completed = state_for_kernel(&part);
+        state_run_kernel(&completed, shape->goes_down ? 0 : kernel_iterations(kernel, n),
+                         claim->period / kernel->step);
+        holds = part.outside_step == NO_STEP && agree(&whole, &completed);
+    }
+    arena_free(arena);
+    return holds;
+}
+
+// Returns the N from which the step holds for N = first + period * q, or 0.
+static int prove_class(const Claim *claim, int first) {
+    const Shape *shape = &claim->shape;
+    const LoopProblem *problem = claim->routine->problem;
+    if (shape->goes_down && !iterations_commute(problem))
+        return 0;
+    const int warm_ups[] = {0, problem->graph.depth + 4};
+    for (int i = 0; i < COUNT_OF(warm_ups); i++) {
+        const int64_t needed = -floor_div(shape->passes - warm_ups[i], shape->passes_per_q);
+        const int64_t q = needed > shape->least_q ? needed : shape->least_q;
+        if (q > MOST_BASE * problem->kernel->step / claim->period)
+            return 0;
+        const int n = first + claim->period * (int)q;
+        if (step_holds(claim, n, shape->passes + shape->passes_per_q * q, warm_ups[i]))
+            return n;
+    }
+    return 0;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the runs spend it through `claim`.
+Induction induction_prove(const Routine *routine, int64_t *budget) {
+    const int step = routine->problem->kernel->step;
+    const int least = loop_size_for(routine->problem, 0);
+    Claim claim = {.routine = routine, .budget = budget, .period = step};
+    Induction induction = {0};
+    for (int first = least; first < least + claim.period; first += step) {
+        claim.shape = shape_find(routine, first, claim.period);
+        const int64_t q = claim.shape.least_q < INT32_MAX ? claim.shape.least_q : INT32_MAX;
+        if (first + claim.period * q > induction.threshold)
+            induction.threshold = first + claim.period * q;
+        if (claim.shape.result == SHAPE_NEEDS_LONGER_PERIOD &&
+            claim.period / step * claim.shape.factor <= MOST_PERIOD) {
+            claim.period *= claim.shape.factor;
+            first = least - step;
+            continue;
+        }
+        const int base = claim.shape.result == SHAPE_FOUND ? prove_class(&claim, first) : 0;
+        if (!base)
+            return induction;
+        induction.largest_base = int_max(induction.largest_base, base);
+    }
+    induction.holds = true;
+    return induction;
+}

@@ -1,0 +1,183 @@
+#include "checker/loop/verify/verdict.h"
+
+#include "base/limits.h"
+#include "checker/loop/verify/outcomes.h"
+#include "checker/loop/verify/proof.h"
+
+#include <stdlib.h>
+
+enum {
+    // How many of the smallest N are tried: with a proof, as a check on it; without, widely.
+    SIZES_WITH_PROOF = 3,
+    SIZES_WITHOUT_PROOF = 48,
+    // The largest N that is tried because the code mentions it, and the largest that is measured.
+    MOST_MENTIONED_N = 20000,
+    MOST_MEASURED_N = 1000,
+    MOST_MENTIONED = 12,
+    // Terms worked out in the search through outcomes, and in the search for an example.
+    SEARCH_WORK = 3000000,
+};
+
+Trial *trial_run(const Routine *routine, const Conditions *conditions, int64_t *budget) {
+    const LoopProblem *problem = routine->problem;
+    Arena *arena = arena_new();
+    Trial *trial = NEW(arena, Trial);
+    *trial = (Trial){
+        .arena = arena, .n = conditions->n, .run = routine_run(arena, routine, conditions, budget)};
+    const int steps = trial->run.ending == ENDING_STEP_LIMIT ? 0 : trial->run.steps.count;
+    const int iterations =
+        trial->run.ending == ENDING_FINISHED ? kernel_iterations(problem->kernel, trial->n) : 0;
+    const int kernel_steps = iterations * problem->kernel->body->instructions.count;
+    Flow *flow = flow_new(arena, steps + 2 * kernel_steps + MOST_SCALARS);
+    trial->answer = state_new(flow, problem, routine, trial->n);
+    state_run(&trial->answer, trial->run.steps.items, 0, steps);
+    trial->first_kernel_term = flow->terms.count;
+    trial->kernel = state_new(flow, problem, NULL, trial->n);
+    state_run_kernel(&trial->kernel, 0, iterations);
+    if (iterations)
+        trial->differences = state_differences(&trial->answer, &trial->kernel);
+    return trial;
+}
+
+void trial_free(Trial *trial) {
+    if (trial)
+        arena_free(trial->arena);
+}
+
+bool trial_is_clean(const Trial *trial) {
+    const State *answer = &trial->answer;
+    const bool stops_python =
+        answer->unset_step != NO_STEP || answer->zero_division_step != NO_STEP;
+    return trial->run.ending == ENDING_FINISHED && answer->outside_step == NO_STEP &&
+           !(answer->program->is_python && stops_python);
+}
+
+typedef struct {
+    const Routine *routine;
+    Verdict *verdict;
+    int64_t outcome_work;
+    int64_t example_work;
+    // What the last run cost, for each element of its N.
+    int64_t cost_per_element;
+} Testing;
+
+static bool shows_failure(Testing *testing, const Trial *trial) {
+    Verdict *verdict = testing->verdict;
+    const bool is_clean = trial_is_clean(trial);
+    if (is_clean &&
+        outcomes_all_agree(trial->answer.flow, trial->differences, &testing->outcome_work))
+        return false;
+    verdict->is_proved = false;
+    verdict->has_example =
+        trial->differences.count &&
+        example_find(&trial->answer, trial->differences, &testing->example_work, &verdict->example);
+    return !is_clean || verdict->has_example;
+}
+
+// Runs stop before the budget does, so that only code that never ends meets the limit.
+static bool can_afford(const Testing *testing, int n) {
+    return testing->verdict->budget > 4 * testing->cost_per_element * (n + 1);
+}
+
+static void try_size(Testing *testing, int n, bool is_large) {
+    Verdict *verdict = testing->verdict;
+    if (!is_large && verdict->failure)
+        return;
+    if (!can_afford(testing, n)) {
+        verdict->is_proved = false;
+        return;
+    }
+    const int64_t before = verdict->budget;
+    Trial *trial = trial_run(testing->routine, &(Conditions){.n = n}, &verdict->budget);
+    testing->cost_per_element = (before - verdict->budget) / (n + 1) + 1;
+    if (is_large)
+        verdict->large = trial;
+    if (!verdict->failure && shows_failure(testing, trial))
+        verdict->failure = trial;
+    else if (!is_large)
+        trial_free(trial);
+}
+
+// Code that treats some N apart has that number in it.
+static IntList mentioned_sizes(Arena *arena, const Routine *routine, int64_t threshold) {
+    IntList sizes = {0};
+    if (threshold <= MOST_MENTIONED_N)
+        PUSH(arena, sizes, (int)threshold);
+    const int unit = routine->program->is_python ? 1 : routine->problem->element_size;
+    EACH(instruction, routine->program->instructions) {
+        for (int i = 0; instruction->opcode > OP_FROM_INT && i < 2; i++) {
+            const int64_t number = llabs(instruction->sources[i].number.numerator);
+            for (int64_t size = number; size >= SIZES_WITHOUT_PROOF;
+                 size = size == number && unit > 1 ? number / unit : 0)
+                if (size <= MOST_MENTIONED_N && sizes.count < MOST_MENTIONED &&
+                    int_list_find(sizes, (int)size) < 0)
+                    PUSH(arena, sizes, (int)size);
+        }
+    }
+    int_list_sort(&sizes);
+    return sizes;
+}
+
+static void test_widely(Testing *testing, int64_t threshold) {
+    const LoopProblem *problem = testing->routine->problem;
+    const int step = problem->kernel->step;
+    Arena *scratch = arena_new();
+    IntList sizes = mentioned_sizes(scratch, testing->routine, threshold);
+    PUSH(scratch, sizes, loop_size_for(problem, 257));
+    const int depth = problem->graph.depth;
+    EACH(size, sizes)
+        for (int offset = -2; offset <= depth + 2; offset += offset < 2 ? 1 : depth)
+            try_size(testing, int_max(loop_size_for(problem, 0), (*size / step + offset) * step),
+                     false);
+    arena_free(scratch);
+}
+
+static void test_any_n(Testing *testing) {
+    Verdict *verdict = testing->verdict;
+    const LoopProblem *problem = testing->routine->problem;
+    const int step = problem->kernel->step;
+    const int least = loop_size_for(problem, 0);
+    try_size(testing, least, false);
+    if (verdict->failure && verdict->failure->run.ending == ENDING_STEP_LIMIT)
+        return;
+    // The proof's runs have a budget of their own, so that it cannot bring on the step limit.
+    int64_t allowance = verdict->budget / 4;
+    verdict->budget -= allowance;
+    const Induction induction =
+        verdict->failure ? (Induction){0} : induction_prove(testing->routine, &allowance);
+    verdict->budget += allowance > 0 ? allowance : 0;
+    verdict->is_proved &= induction.holds;
+    for (int n = least + step;
+         n <= induction.largest_base ||
+         n < least + step * (verdict->is_proved ? SIZES_WITH_PROOF : SIZES_WITHOUT_PROOF);
+         n += step)
+        try_size(testing, n, false);
+    const int deep = loop_size_for(problem, problem->min_iterations + 2 * problem->graph.depth + 9);
+    const bool is_past_threshold =
+        induction.threshold <= deep / 2 || induction.threshold > MOST_MEASURED_N;
+    try_size(testing, is_past_threshold ? deep : (int)induction.threshold / step * step + deep,
+             true);
+    if (!verdict->is_proved)
+        test_widely(testing, induction.threshold);
+}
+
+Verdict verdict_reach(const Routine *routine) {
+    Verdict verdict = {.is_proved = true, .budget = LIMIT_SIMULATED_INSTRUCTIONS};
+    Testing testing = {.routine = routine,
+                       .verdict = &verdict,
+                       .outcome_work = SEARCH_WORK,
+                       .example_work = SEARCH_WORK};
+    if (routine->problem->fixed_n)
+        try_size(&testing, routine->problem->fixed_n, true);
+    else
+        test_any_n(&testing);
+    verdict.is_equivalent = !verdict.failure;
+    verdict.is_proved &= verdict.is_equivalent;
+    return verdict;
+}
+
+void verdict_free(Verdict *verdict) {
+    if (verdict->large != verdict->failure)
+        trial_free(verdict->large);
+    trial_free(verdict->failure);
+}

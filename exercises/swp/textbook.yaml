@@ -1,0 +1,9 @@
+format: 1
+kind: swp
+title: Pipeline a loop for the textbook machine
+topic: software pipelining
+difficulty: 2
+machine: hennessy-patterson
+element_size: 8
+dialect: mips64
+draw: {arrays: 2, scalars: 1, operations: 5, depth: 6, moves: 1}

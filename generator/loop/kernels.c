@@ -1,0 +1,220 @@
+#include "generator/loop/kernels.h"
+
+#include "base/text/strings.h"
+#include "generator/loop/grammar.h"
+#include "sim/loop/spelling.h"
+#include "sim/loop/values.h"
+
+static const char *const ARRAY_NAMES[] = {"v", "w", "x", "y", "z"};
+static const char *const SCALAR_NAMES[] = {"a", "b", "c"};
+
+const KernelPlan *kernel_plan_read(Fields draw, Fields problem) {
+    const Range any = {0, MOST_KERNEL_OPERATIONS};
+    KernelPlan *plan = NEW(draw.findings->arena, KernelPlan);
+    plan->problem_keys = problem.map;
+    plan->step = fields_int(draw, "step", (Range){1, 2}, 1);
+    plan->is_linked = fields_flag(draw, "linked", false);
+    plan->arrays =
+        fields_range(draw, "arrays", (Range){1, COUNT_OF(ARRAY_NAMES) - 1}, (Range){1, 1});
+    plan->stencil = fields_int(draw, "stencil", (Range){0, 3}, 0);
+    plan->in_place = fields_flag(draw, "in_place", !plan->stencil);
+    plan->recurrence = fields_range(draw, "recurrence", (Range){0, 3}, (Range){0, 0});
+    plan->reduces = fields_flag(draw, "reduction", false);
+    plan->has_condition = fields_flag(draw, "condition", false);
+    plan->scalars =
+        fields_range(draw, "scalars", (Range){0, COUNT_OF(SCALAR_NAMES)}, (Range){0, 0});
+    plan->divisions = fields_range(draw, "division", (Range){0, 4}, (Range){0, 0});
+    plan->operations = fields_range(draw, "operations", (Range){1, 60}, (Range){3, 3});
+    plan->loads = fields_range(draw, "loads", any, any);
+    plan->depth = fields_range(draw, "depth", any, any);
+    plan->moves = fields_range(draw, "moves", any, any);
+    plan->long_arcs = fields_range(draw, "long_arcs", any, any);
+    if (plan->is_linked && plan->step == 1)
+        findings_fail(draw.findings, fields_place(draw, "linked"), "%s",
+                      tr("`linked` needs `step: 2`"));
+    return plan;
+}
+
+typedef struct {
+    const KernelPlan *plan;
+    Grammar grammar;
+    int arrays;
+    int distance;
+    Buffer text;
+} Drafting;
+
+static void offer(Drafting *drafting, const char *leaf) {
+    Grammar *grammar = &drafting->grammar;
+    PUSH(grammar->arena, grammar->required, leaf);
+    PUSH(grammar->arena, grammar->available, leaf);
+}
+
+// The value of one statement. A sum or a recurrence takes the last operation, off the long path.
+static const char *draw_value(Drafting *drafting, int operations, const char *carried) {
+    Grammar *grammar = &drafting->grammar;
+    if (!carried || operations < 1)
+        return grammar_expression(grammar, operations, false);
+    const char *symbol =
+        drafting->plan->reduces ? "+" : NAMES("+", "-")[random_below(grammar->random, 2)];
+    return arena_printf(grammar->arena, "%s %s %s", carried, symbol,
+                        grammar_expression(grammar, operations - 1, true));
+}
+
+static void draw_statement(Drafting *drafting, int offset, int operations) {
+    const KernelPlan *plan = drafting->plan;
+    Grammar *grammar = &drafting->grammar;
+    Arena *arena = grammar->arena;
+    const char *output = ARRAY_NAMES[plan->in_place && !drafting->distance ? 0 : drafting->arrays];
+    grammar->available.count = 0;
+    for (int array = 0; array < drafting->arrays; array++)
+        for (int reach = array ? 0 : -plan->stencil; reach <= (array ? 0 : plan->stencil); reach++)
+            offer(drafting, spell_element(arena, ARRAY_NAMES[array], "i", offset + reach));
+    if (offset && plan->is_linked)
+        offer(drafting, spell_element(arena, output, "i", 0));
+    const char *target = plan->reduces ? "s" : spell_element(arena, output, "i", offset);
+    const char *carried = plan->reduces ? "s" : NULL;
+    if (drafting->distance)
+        carried = spell_element(arena, output, "i", offset - drafting->distance * plan->step);
+    if (!plan->has_condition || offset) {
+        buffer_printf(&drafting->text, "    %s = %s\n", target,
+                      draw_value(drafting, operations, carried));
+        return;
+    }
+    const int tested = random_below(grammar->random, grammar->available.count);
+    const int other = random_below(grammar->random, grammar->available.count + 1);
+    const char *symbol = NAMES(">", "<", ">=", "<=")[random_below(grammar->random, 4)];
+    buffer_printf(&drafting->text, "    if %s %s %s:\n", grammar->available.items[tested], symbol,
+                  other == tested || other == grammar->available.count
+                      ? grammar_constant(grammar)
+                      : grammar->available.items[other]);
+    const int otherwise = operations / 2 - (operations > 3 && random_chance(grammar->random, 50));
+    buffer_printf(&drafting->text, "        %s = %s\n", target,
+                  draw_value(drafting, operations - otherwise, carried));
+    buffer_printf(&drafting->text, "    else:\n        %s = %s\n", target,
+                  draw_value(drafting, otherwise, carried));
+}
+
+// Returns NULL if the operations left no room for all that was required, or one is needless.
+static const char *draw_text(const KernelPlan *plan, Draw *draw, int operations) {
+    Drafting drafting = {.plan = plan,
+                         .grammar = {.arena = draw->arena, .random = draw->random},
+                         .text = {.arena = draw->arena}};
+    drafting.arrays = random_in(draw->random, plan->arrays);
+    drafting.distance = random_in(draw->random, plan->recurrence);
+    drafting.grammar.divisions = random_in(draw->random, plan->divisions);
+    for (int scalar = random_in(draw->random, plan->scalars); scalar > 0; scalar--)
+        offer(&drafting, SCALAR_NAMES[scalar - 1]);
+    const int start = int_max(plan->stencil, drafting.distance * plan->step);
+    const char *stop = spell_sum(draw->arena, "N", -plan->stencil);
+    if (start || plan->step > 1)
+        buffer_printf(&drafting.text, "for i in range(%d, %s%s):\n", start, stop,
+                      plan->step > 1 ? ", 2" : "");
+    else
+        buffer_printf(&drafting.text, "for i in range(%s):\n", stop);
+    const int second = plan->step == 1 ? 0 : (operations + random_below(draw->random, 2)) / 2;
+    draw_statement(&drafting, 0, operations - second);
+    if (plan->step > 1 && !drafting.grammar.required.count)
+        draw_statement(&drafting, 1, second);
+    const Grammar *grammar = &drafting.grammar;
+    return grammar->required.count || grammar->divisions || grammar->can_fold
+               ? NULL
+               : buffer_text(&drafting.text);
+}
+
+// Runs one iteration at a random point, with the value of node `nudged` changed. Returns a hash of
+// its results, and leaves each register's value in `values`.
+static uint64_t evaluate(const Kernel *kernel, uint64_t point, int nudged, Residue *values) {
+    uint64_t results = 0;
+    for (int trial = 0; trial < (kernel->compares ? OUTCOME_COUNT : 1); trial++) {
+        EACH(scalar, kernel->scalars)
+            values[scalar->reg] = residue_random(point, -1, scalar->reg);
+        EACH(instruction, kernel->body->instructions) {
+            Residue inputs[MOST_SOURCES] = {
+                residue_random(point, instruction->address.array, instruction->address.offset)};
+            for (int i = 0; i < OPCODES[instruction->opcode].sources; i++)
+                inputs[i] = instruction->sources[i].reg
+                                ? values[instruction->sources[i].reg]
+                                : residue_of(instruction->sources[i].number);
+            Residue value = residue_apply_in_trial(instruction->opcode, inputs, trial);
+            if (instruction - kernel->body->instructions.items == nudged)
+                value = residue_sub(1, value);
+            values[instruction->destination] = value;
+            results = instruction->opcode == OP_STORE ? hash_pair(results, value) : results;
+        }
+        EACH(scalar, kernel->scalars)
+            results = hash_pair(results, values[scalar->reg]);
+    }
+    return results;
+}
+
+// Whether some operation gives a constant or a value that is there already, or cancels out.
+static bool has_idle_operation(Arena *arena, const Kernel *kernel) {
+    const InstructionList list = kernel->body->instructions;
+    Residue *here = NEW_ARRAY(arena, Residue, kernel->body->registers.count);
+    Residue *elsewhere = NEW_ARRAY(arena, Residue, kernel->body->registers.count);
+    const uint64_t results = evaluate(kernel, 0, -1, here);
+    evaluate(kernel, 1, -1, elsewhere);
+    for (int node = 0; node < list.count; node++) {
+        const Opcode opcode = list.items[node].opcode;
+        const int reg = list.items[node].destination;
+        if (opcode < OP_ADD || opcode > OP_DIV)
+            continue;
+        for (int other = 0; other < node; other++)
+            if (list.items[other].opcode != OP_STORE &&
+                comparison_of(here[list.items[other].destination], 0).key ==
+                    comparison_of(here[reg], 0).key)
+                return true;
+        if (here[reg] == elsewhere[reg])
+            return true;
+    }
+    for (int node = 0; node < list.count; node++)
+        if (evaluate(kernel, 0, node, elsewhere) == results)
+            return true;
+    return false;
+}
+
+static int count_opcodes(const Kernel *kernel, Opcode first, Opcode last) {
+    int count = 0;
+    EACH(instruction, kernel->body->instructions)
+        count += instruction->opcode >= first && instruction->opcode <= last;
+    return count;
+}
+
+void kernel_measure(const LoopProblem *problem, Metrics *metrics) {
+    metrics_number(metrics, "operations", count_opcodes(problem->kernel, OP_ADD, OP_DIV));
+    metrics_number(metrics, "loads", count_opcodes(problem->kernel, OP_LOAD, OP_LOAD));
+    metrics_number(metrics, "depth", problem->graph.depth);
+    metrics_number(metrics, "balancing_moves", graph_moves(&problem->graph, problem->graph.levels));
+}
+
+static const char *unmet_by(const KernelPlan *plan, const Kernel *kernel, Arena *arena) {
+    const Graph graph = graph_build(arena, kernel->body, kernel->step);
+    if (!range_has(plan->loads, count_opcodes(kernel, OP_LOAD, OP_LOAD)))
+        return "loads";
+    if (!range_has(plan->depth, graph.depth))
+        return "depth";
+    if (!range_has(plan->moves, graph_moves(&graph, graph.levels)))
+        return "moves";
+    if (!range_has(plan->long_arcs, graph_long_arcs(&graph)))
+        return "long_arcs";
+    return has_idle_operation(arena, kernel) ? "operations" : NULL;
+}
+
+const char *kernel_draw(const KernelPlan *plan, Draw *draw, const LoopProblem **problem) {
+    Findings findings = {.arena = draw->arena};
+    const int operations = random_in(draw->random, plan->operations);
+    const char *text = draw_text(plan, draw, operations);
+    const Kernel *kernel =
+        text ? kernel_parse(&findings, source_new(draw->arena, "kernel", text)) : NULL;
+    if (!kernel || count_opcodes(kernel, OP_ADD, OP_DIV) != operations)
+        return "operations";
+    const char *unmet = unmet_by(plan, kernel, draw->arena);
+    if (unmet)
+        return unmet;
+    node_set(draw->arena, draw->keys, "kernel", node_text(draw->arena, text));
+    Node *keys = node_copy(draw->arena, plan->problem_keys);
+    node_merge(draw->arena, keys, draw->keys);
+    // If one of the exercise's own keys is wrong, reading the finished problem will say so.
+    *problem = loop_problem_read(fields_open_any(&findings, keys));
+    return NULL;
+}

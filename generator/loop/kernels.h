@@ -1,0 +1,45 @@
+// Random kernels, built from a grammar and kept if they meet an exercise's constraints.
+#pragma once
+
+#include "generator/make/maker.h"
+#include "sim/loop/problem.h"
+
+#define KERNEL_PARAMETERS                                                                          \
+    "step", "linked", "arrays", "in_place", "stencil", "recurrence", "reduction", "condition",     \
+        "scalars", "division", "operations", "loads", "depth", "moves", "long_arcs"
+
+typedef struct {
+    // The exercise's other keys, such as `machine`.
+    const Node *problem_keys;
+    int step;
+    // With step 2, the second statement uses the first one's result.
+    bool is_linked;
+    // The arrays that are read. Unless `in_place` is set, the result goes to one more.
+    Range arrays;
+    bool in_place;
+    // How far an index reaches to either side of i.
+    int stencil;
+    // The distance of a recurrence through memory, or 0.
+    Range recurrence;
+    bool reduces;
+    bool has_condition;
+    Range scalars;
+    Range divisions;
+    // Adds, subtractions, multiplies and divisions.
+    Range operations;
+    Range loads;
+    Range depth;
+    Range moves;
+    Range long_arcs;
+} KernelPlan;
+
+// Reads KERNEL_PARAMETERS.
+const KernelPlan *kernel_plan_read(Fields draw, Fields problem);
+
+// As Maker.draw: it sets the key `kernel`. On success `problem` is the drawn problem, so that the
+// caller can put it to tests of its own; it is NULL if another of the exercise's keys is wrong.
+const char *kernel_draw(const KernelPlan *plan, Draw *draw, const LoopProblem **problem);
+
+// Sets `operations`, `loads`, `depth` and `balancing_moves`.
+void kernel_measure(const LoopProblem *problem, Metrics *metrics);
+#define KERNEL_DIFFICULTY "operations", "loads", "depth", "balancing_moves"

@@ -1,0 +1,32 @@
+// A loop's code before it has a dialect.
+#pragma once
+
+#include "sim/loop/problem.h"
+
+// Each part holds data instructions. In the prologue an address is element `offset`; in the body it
+// is `i + offset`; in the epilogue likewise, with i where the loop stopped.
+typedef struct {
+    // It names the registers: the kernel's, and any that were added.
+    Program *program;
+    InstructionList prologue;
+    InstructionList body;
+    InstructionList epilogue;
+    // Source iterations a pass.
+    int unroll;
+    // How many iterations the loop leaves to the epilogue.
+    int left_over;
+    // In assembly, this many of the body's last instructions come after the pointers' `addi`s.
+    int after_pointers;
+} Listing;
+
+// The plain loop, with a program of its own to which registers may be added.
+Listing listing_plain(Arena *arena, const LoopProblem *problem);
+// A register with the next free name, of the same file as `like`.
+int listing_add_register(Listing *listing, int like);
+
+const char *listing_write(Arena *arena, const LoopProblem *problem, const Listing *listing,
+                          Dialect dialect);
+
+// "py" or "s", and "python" or "asm" for a code block.
+const char *dialect_extension(Dialect dialect);
+const char *dialect_language(Dialect dialect);

@@ -1,0 +1,161 @@
+#include "generator/loop/statement.h"
+
+#include "base/text/strings.h"
+#include "generator/loop/listing.h"
+#include "sim/loop/spelling.h"
+#include "sim/parse/registers.h"
+
+static void add_sizes(Document *document, const LoopProblem *problem) {
+    const Kernel *kernel = problem->kernel;
+    const int n = loop_size_for(problem, 0);
+    if (problem->fixed_n)
+        document_item(document, tr("N is %d."), n);
+    else if (kernel->step == 1)
+        document_item(document, tr("Your code must work for every N from %d up, and for any data."),
+                      n);
+    else
+        document_item(document,
+                      tr("Your code must work for every N from %d up that is a multiple of %d, and "
+                         "for any data."),
+                      n, kernel->step);
+    Buffer lengths = {.arena = document->arena};
+    for (int array = 0; array < kernel->arrays.count; array++)
+        buffer_join(&lengths, ", ",
+                    arena_printf(
+                        document->arena, "`len(%s)` = %s", kernel->arrays.items[array].name,
+                        spell_sum(document->arena, "N", loop_array_length(problem, array, n) - n)));
+    document_item(document, tr("Stay inside the arrays, also when reading: %s."),
+                  buffer_text(&lengths));
+    if (problem->padding)
+        document_item(
+            document,
+            tr_plural("The last %d element is padding: you may read it, but not change it.",
+                      "The last %d elements are padding: you may read them, but not change them.",
+                      problem->padding),
+            problem->padding);
+}
+
+void statement_add_kernel(Document *document, const LoopProblem *problem) {
+    const Kernel *kernel = problem->kernel;
+    document_code(document, kernel_language(kernel), kernel->source->text);
+    add_sizes(document, problem);
+    EACH(scalar, kernel->scalars)
+        document_item(
+            document,
+            scalar->is_result
+                ? tr("`%s` already holds its first value, and must end with the kernel's last one.")
+                : tr("`%s` is a number that is given to you."),
+            scalar->name);
+    document_item(document, "%s", tr("Numbers are exact, so you may regroup: `2 * x` is `x + x`."));
+    if (problem->registers)
+        document_item(document, tr("Use at most %d float registers, the scalars' included."),
+                      problem->registers);
+}
+
+void statement_add_machine(Document *document, const LoopProblem *problem) {
+    document_heading(document, 3, "%s", tr("The machine"));
+    cpu_describe(document, &problem->cpu);
+}
+
+// The plain loop of another kernel, on the same machine.
+static void add_example(Document *document, const LoopProblem *problem, Dialect dialect) {
+    Findings findings = {.arena = document->arena};
+    const char *statement =
+        problem->kernel->compares ? "u[i] = u[i] * 5 if u[i] < 1 else u[i]" : "u[i] = u[i] * 5";
+    LoopProblem example = {
+        .cpu = problem->cpu, .element_size = problem->element_size, .min_iterations = 1};
+    example.kernel = kernel_parse(
+        &findings, source_new(document->arena, "example",
+                              arena_printf(document->arena, "for i in range(N): %s", statement)));
+    const Listing listing = listing_plain(document->arena, &example);
+    document_paragraph(document, tr("For example, the plain loop for `%s` is:"), statement);
+    document_code(document, dialect_language(dialect),
+                  listing_write(document->arena, &example, &listing, dialect));
+}
+
+static void add_python(Document *document, const LoopProblem *problem) {
+    document_item(
+        document, "%s",
+        tr("Write Python as if it were assembly, one instruction a line: a load `f1 = v[i+3]`, a "
+           "store `v[i] = f3`, a move `f4 = f1`, "
+           "or one of `+ - * /` or `** 2` on registers and numbers. Any name may be a register."));
+    if (problem->kernel->compares)
+        document_item(document, "%s",
+                      tr("Compare with `p1 = f1 > f2`. Then choose with `f3 = f4 if p1 else f5`, "
+                         "or guard a line with `if p1:` or "
+                         "`if not p1:`. A guarded line takes its cycles whether or not it acts."));
+    document_item(document, "%s",
+                  tr("N and the arrays are given, and the code means what it would in Python. "
+                     "Arithmetic on indexes is free, "
+                     "but each pass of a loop ends with an `addi` for each array and a branch, as "
+                     "it would in assembly."));
+}
+
+static const char *mnemonic(Arena *arena, const LoopProblem *problem, Dialect dialect,
+                            Opcode opcode) {
+    return text_trim(arena, spell_mnemonic(arena, opcode, dialect, problem->element_size));
+}
+
+static void add_assembly(Document *document, const LoopProblem *problem, Dialect dialect) {
+    static const Opcode usual[] = {OP_LOAD, OP_STORE, OP_MOVE,    OP_ADD,         OP_SUB,
+                                   OP_MUL,  OP_DIV,   OP_INT_ADD, OP_IF_NOT_EQUAL};
+    Arena *arena = document->arena;
+    const Kernel *kernel = problem->kernel;
+    Buffer names = {.arena = arena};
+    for (int i = 0; i < COUNT_OF(usual); i++)
+        buffer_join(&names, ", ",
+                    arena_printf(arena, "`%s`", mnemonic(arena, problem, dialect, usual[i])));
+    document_item(
+        document,
+        tr("Write assembly with %s and labels. A number may stand for an operand of arithmetic."),
+        buffer_text(&names));
+    if (kernel->compares)
+        document_item(document,
+                      tr("Compare into a predicate register with `%s p1,f1,f2` (less), `%s` (at "
+                         "most) or `%s` (equal). Then choose with "
+                         "`sel f3,p1,f4,f5`, or put `(p1)` or `(!p1)` before an instruction, which "
+                         "takes its cycles whether or not it acts."),
+                      mnemonic(arena, problem, dialect, OP_LESS),
+                      mnemonic(arena, problem, dialect, OP_AT_MOST),
+                      mnemonic(arena, problem, dialect, OP_EQUAL));
+    Buffer given = {.arena = arena};
+    for (int array = 0; array < kernel->arrays.count; array++) {
+        const char *name = kernel->arrays.items[array].name;
+        buffer_join(
+            &given, ", ",
+            arena_printf(arena, "`%s` = `&%s[0]`",
+                         register_name_spell(arena, loop_pointer_name(arena, array), dialect),
+                         name));
+        if (array == 0)
+            buffer_printf(&given, ", `%s` = `&%s[N]`",
+                          register_name_spell(arena, LOOP_END_POINTER, dialect), name);
+    }
+    for (int i = 0; i < kernel->scalars.count; i++)
+        buffer_printf(&given, ", `%s` = `%s`",
+                      register_name_spell(arena, problem->scalar_registers[i], dialect),
+                      kernel->scalars.items[i].name);
+    document_item(document,
+                  tr("An element is %d bytes. At the start, %s. No other register holds anything."),
+                  problem->element_size, buffer_text(&given));
+}
+
+void statement_add_dialect(Document *document, const LoopProblem *problem, Dialect dialect) {
+    if (dialect == DIALECT_PYTHON)
+        add_python(document, problem);
+    else
+        add_assembly(document, problem, dialect);
+    add_example(document, problem, dialect);
+}
+
+Template statement_template(Arena *arena, const LoopProblem *problem, Dialect dialect,
+                            const char *const *parts) {
+    Buffer out = {.arena = arena};
+    const char *mark = dialect == DIALECT_DLX || dialect == DIALECT_MIPS64 ? ";" : "#";
+    const StringList lines = text_split(arena, problem->kernel->source->text, '\n');
+    EACH(line, lines)
+        if (**line)
+            buffer_printf(&out, "%s %s\n", mark, *line);
+    for (; *parts; parts++)
+        buffer_printf(&out, "\n%s %s\n", mark, *parts);
+    return (Template){dialect_extension(dialect), buffer_text(&out)};
+}

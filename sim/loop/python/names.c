@@ -1,0 +1,221 @@
+// A notebook sets up its own data (`v = [0, 1, 2]`, `N = 20`) and may call things by other names.
+#include "base/text/strings.h"
+#include "sim/loop/python/lowering.h"
+
+const char *python_name(const Python *python, const char *name) {
+    const int alias = map_get(&python->aliases, name);
+    return alias == NOT_FOUND ? name : python->meanings.items[alias];
+}
+
+int python_array(const Python *python, const Expr *expr) {
+    return expr->type == EXPR_NAME
+               ? kernel_find_array(python->kernel, python_name(python, expr->text))
+               : -1;
+}
+
+static void add_alias(Python *python, const char *name, const char *meaning) {
+    map_put(python->arena, &python->aliases, name, python->meanings.count);
+    PUSH(python->arena, python->meanings, meaning);
+}
+
+static const Expr *assigned_name(const Statement *statement) {
+    const bool is_single = statement->type == STATEMENT_ASSIGN && statement->targets.count == 1;
+    return is_single && statement->targets.items[0]->type == EXPR_NAME ? statement->targets.items[0]
+                                                                       : NULL;
+}
+
+typedef LIST(const Expr *) Subscripted;
+
+// Keeps only the first few names: with more, none of them is "the" array anyway.
+static void collect_subscripted(Arena *arena, const Expr *expr, Subscripted *names) {
+    enum { MOST_NAMES = 16 };
+    EACH(part, expr->parts)
+        collect_subscripted(arena, *part, names);
+    if (expr->type != EXPR_INDEX || expr_part(expr, 0)->type != EXPR_NAME ||
+        names->count == MOST_NAMES)
+        return;
+    EACH(name, *names)
+        if (text_equals((*name)->text, expr_part(expr, 0)->text))
+            return;
+    PUSH(arena, *names, expr_part(expr, 0));
+}
+
+static void collect_in_body(Arena *arena, Body body, Subscripted *names) {
+    EACH(statement, body) {
+        EACH(target, (*statement)->targets)
+            collect_subscripted(arena, *target, names);
+        if ((*statement)->value)
+            collect_subscripted(arena, (*statement)->value, names);
+        collect_in_body(arena, (*statement)->body, names);
+        collect_in_body(arena, (*statement)->otherwise, names);
+    }
+}
+
+static bool is_copy_of_another(Body body, const char *name, Subscripted names) {
+    EACH(statement, body) {
+        const Expr *target = assigned_name(*statement);
+        EACH(other, names)
+            if (target && text_equals(target->text, name) && !text_equals((*other)->text, name) &&
+                expr_mentions((*statement)->value, (*other)->text))
+                return true;
+    }
+    return false;
+}
+
+static void adopt_other_array_name(Python *python, Body body) {
+    const char *own = python->kernel->arrays.items[0].name;
+    Subscripted names = {0};
+    collect_in_body(python->arena, body, &names);
+    const Expr *original = NULL;
+    int originals = 0;
+    EACH(name, names) {
+        if (text_equals((*name)->text, own))
+            return;
+        if (!is_copy_of_another(body, (*name)->text, names)) {
+            original = *name;
+            originals++;
+        }
+    }
+    if (originals != 1)
+        return;
+    add_alias(python, original->text, own);
+    python->routine->array_names[0] = original->text;
+    findings_note(python->findings, &CODE_READ_AS, original->place,
+                  tr("`%s` is taken for the kernel's array `%s`"),
+                  text_excerpt(python->arena, original->text), own);
+}
+
+// Whether it looks at what an array holds. Its length and a plain copy of it do not count.
+static bool reads_elements(const Python *python, const Expr *expr) {
+    if (expr_calls(expr, "len") || python_array(python, expr) >= 0)
+        return expr->type == EXPR_NAME;
+    const Expr *inner =
+        expr->type == EXPR_CALL || expr->type == EXPR_INDEX ? expr_part(expr, 0) : NULL;
+    if (inner && expr->type == EXPR_INDEX && expr_is(expr_part(expr, 1), EXPR_OTHER, "a slice"))
+        return false;
+    if (inner && expr->type == EXPR_CALL && inner->type == EXPR_ATTRIBUTE &&
+        python_array(python, expr_part(inner, 0)) >= 0)
+        return expr->parts.count > 1 && reads_elements(python, expr_part(expr, 1));
+    if (inner && expr->type == EXPR_CALL &&
+        text_is_one_of(inner->text, "list array copy deepcopy print shuffle"))
+        return false;
+    EACH(part, expr->parts)
+        if (reads_elements(python, *part))
+            return true;
+    return false;
+}
+
+typedef struct {
+    Python *python;
+    bool is_made[MOST_ARRAYS];
+    bool is_read[MOST_SCALARS];
+    // What the lines that make the arrays mention.
+    LIST(const Expr *) makers;
+} Setup;
+
+// An array that the file made and the kernel reads: whatever it holds at first is test data.
+static bool is_test_data(const Setup *setup, const Expr *name) {
+    const int array = python_array(setup->python, name);
+    return array >= 0 && setup->is_made[array] &&
+           setup->python->kernel->arrays.items[array].is_read;
+}
+
+typedef enum { EFFECT_NONE, EFFECT_FILLS, EFFECT_WORKS } Effect;
+
+static Effect effect_of(const Setup *setup, const Statement *statement) {
+    if (statement->type == STATEMENT_DEFINE)
+        return EFFECT_NONE;
+    const Expr *value = statement->value;
+    Effect effect = value && reads_elements(setup->python, value) ? EFFECT_WORKS : EFFECT_NONE;
+    if (value && !effect && statement->type == STATEMENT_EXPRESSION && value->type == EXPR_CALL &&
+        expr_part(value, 0)->type == EXPR_ATTRIBUTE) {
+        const int array = python_array(setup->python, expr_part(expr_part(value, 0), 0));
+        effect = (array >= 0 && setup->is_made[array]) || is_test_data(setup, LAST(value->parts))
+                     ? EFFECT_FILLS
+                     : effect;
+    }
+    EACH(target, statement->targets)
+        if ((*target)->type == EXPR_INDEX &&
+            python_array(setup->python, expr_part(*target, 0)) >= 0)
+            effect = (Effect)int_max((int)effect, is_test_data(setup, expr_part(*target, 0))
+                                                      ? EFFECT_FILLS
+                                                      : EFFECT_WORKS);
+    EACH(inner, statement->body)
+        effect = (Effect)int_max((int)effect, (int)effect_of(setup, *inner));
+    EACH(inner, statement->otherwise)
+        effect = (Effect)int_max((int)effect, (int)effect_of(setup, *inner));
+    return effect;
+}
+
+static bool mentions_problem(const Python *python, const Expr *expr) {
+    EACH(part, expr->parts)
+        if (mentions_problem(python, *part))
+            return true;
+    return expr->type == EXPR_NAME &&
+           (python_array(python, expr) >= 0 || text_equals(expr->text, "N") ||
+            kernel_find_scalar(python->kernel, expr->text) >= 0);
+}
+
+// Whether `name = value` gives the problem's own data a value for testing.
+static bool sets_up(Setup *setup, const Expr *name, const Expr *value) {
+    Python *python = setup->python;
+    const int array = python_array(python, name);
+    const int scalar = kernel_find_scalar(python->kernel, name->text);
+    if (array >= 0) {
+        setup->is_made[array] = true;
+        PUSH(python->arena, setup->makers, value);
+        return true;
+    }
+    const bool is_input = text_equals(name->text, "N") || (scalar >= 0 && !setup->is_read[scalar]);
+    return is_input && !mentions_problem(python, value);
+}
+
+// `n = 20` and then `v = list(range(n))`: n is the answer's name for N.
+static void adopt_other_size_name(const Setup *setup, Body body, int count) {
+    enum { MOST_LINES = 100 };
+    Python *python = setup->python;
+    for (int i = 0; i < count && i < MOST_LINES; i++) {
+        Statement *statement = body.items[i];
+        const Expr *name = assigned_name(statement);
+        if (!name || statement->is_skipped || statement->value->type != EXPR_NUMBER)
+            continue;
+        EACH(maker, setup->makers) {
+            if (expr_mentions(*maker, "N") || !expr_mentions(*maker, name->text))
+                continue;
+            statement->is_skipped = true;
+            add_alias(python, name->text, "N");
+            findings_note(python->findings, &CODE_READ_AS, name->place, tr("`%s` is taken for N"),
+                          text_excerpt(python->arena, name->text));
+            return;
+        }
+    }
+}
+
+void python_resolve_names(Python *python, Body body) {
+    if (python->kernel->arrays.count == 1)
+        adopt_other_array_name(python, body);
+    Setup setup = {.python = python};
+    int count = 0;
+    for (; count < body.count; count++) {
+        Statement *statement = body.items[count];
+        const Expr *name = assigned_name(statement);
+        // After `w = v` both names are one list, as in Python.
+        if (name && python_array(python, name) < 0 && python_array(python, statement->value) >= 0) {
+            add_alias(python, name->text, python_name(python, statement->value->text));
+            statement->is_skipped = true;
+            continue;
+        }
+        const Effect effect = effect_of(&setup, statement);
+        // Reading the arrays into a list, for a reference result, does not start the answer.
+        const bool makes_list =
+            name && python_array(python, name) < 0 && statement->value->type == EXPR_OTHER;
+        if (effect == EFFECT_WORKS && !makes_list)
+            break;
+        statement->is_skipped =
+            effect == EFFECT_FILLS || (name && sets_up(&setup, name, statement->value));
+        for (int i = 0; statement->value && i < python->kernel->scalars.count; i++)
+            setup.is_read[i] |=
+                expr_mentions(statement->value, python->kernel->scalars.items[i].name);
+    }
+    adopt_other_size_name(&setup, body, count);
+}

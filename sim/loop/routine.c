@@ -1,0 +1,151 @@
+#include "sim/loop/routine.h"
+
+#include "base/text/strings.h"
+#include "sim/loop/python/lowering.h"
+#include "sim/loop/runner.h"
+
+const Code CODE_NOT_ONE_OPERATION = {
+    "not-one-operation",
+    TR_LATER(
+        "Python stands for assembly here, so each statement is one instruction: a load, a "
+        "store, a move or one operation. Split the statement, with a register for each value."),
+    "v[i] = f2 * f2 + f1",
+};
+
+const Code CODE_BEQ_AS_BNE = {
+    "beq-as-bne",
+    TR_LATER("`beq` branches when its registers are equal, so this loop would end after one pass. "
+             "It was run as `bne`, at no cost in marks. A real machine would not forgive it."),
+    "beq r1,r2,loop",
+};
+
+// Most lines of Python assign or subscript, and no line of assembly does.
+bool routine_is_python(const Source *source) {
+    int votes = 0;
+    EACH(start, source->line_starts) {
+        const char *line = source->text + *start;
+        line += strspn(line, " \t");
+        const size_t length = strcspn(line, "#;/\n");
+        const size_t first_word = strcspn(line, " \t\n");
+        if (strcspn(line, "=[\"") < length || text_starts_with(line, "for ") ||
+            text_starts_with(line, "import ") || text_starts_with(line, "print"))
+            votes++;
+        else if (is_letter(*line) && first_word < length && strcspn(line, ",") < length)
+            votes--;
+    }
+    return votes > 0;
+}
+
+static bool is_predicate(const Program *program, Operand operand) {
+    return operand.reg ? program->registers.items[operand.reg].file == FILE_PREDICATE
+                       : operand.number.denominator == 1 && (operand.number.numerator | 1) == 1;
+}
+
+// The parser accepts all that can be timed. To be run, data must stay apart from addresses, and a
+// predicate must be 0 or 1.
+static bool check_files(Findings *findings, const Program *program,
+                        const Instruction *instruction) {
+    const Opcode opcode = instruction->opcode;
+    const RegisterFile written = program->registers.items[instruction->destination].file;
+    const RegisterFile stored = program->registers.items[instruction->sources[0].reg].file;
+    const bool stores_zero = instruction->sources[0].reg == program_find_register(program, "r0");
+    int predicates =
+        opcode == OP_SELECT || opcode == OP_NOT || (opcode == OP_MOVE && written == FILE_PREDICATE);
+    predicates += opcode == OP_AND || opcode == OP_OR ? 2 : 0;
+    for (int i = 0; i < predicates; i++) {
+        if (!is_predicate(program, instruction->sources[i])) {
+            findings_error(
+                findings, &CODE_SYNTAX, instruction->sources[i].place, "%s",
+                tr("this must be a predicate register such as `p1`, set by `slt`, `sle` or `seq`"));
+            return false;
+        }
+    }
+    if ((opcode != OP_LOAD || written == FILE_FLOAT) &&
+        (opcode != OP_STORE || stored != FILE_INT || stores_zero))
+        return true;
+    findings_error(findings, &CODE_UNSUPPORTED, instruction->place, "%s",
+                   tr("the arrays' values go in float registers, as in `ld f1,0(r1)`; r registers "
+                      "are for addresses and counts"));
+    return false;
+}
+
+// Course notes write `beq` to mean "keep looping".
+static void forgive_beq(Findings *findings, Routine *routine) {
+    enum { MOST_LOOPS = 4, PROBE_ITERATIONS = 61, PROBE_STEPS = 200000 };
+    InstructionList list = routine->program->instructions;
+    for (int at = 0, loops = 0; at < list.count && loops < MOST_LOOPS; at++) {
+        Instruction *branch = &list.items[at];
+        if (branch->opcode != OP_IF_EQUAL || branch->target > at)
+            continue;
+        loops++;
+        Arena *scratch = arena_new();
+        const int n = loop_size_for(routine->problem, PROBE_ITERATIONS);
+        int passes[2] = {0, 0};
+        bool ends = false;
+        for (int swapped = 0; swapped < 2; swapped++) {
+            int64_t budget = PROBE_STEPS;
+            branch->opcode = swapped ? OP_IF_NOT_EQUAL : OP_IF_EQUAL;
+            const Execution run = routine_run(scratch, routine, &(Conditions){.n = n}, &budget);
+            EACH(step, run.steps)
+                passes[swapped] += step->instruction == at;
+            ends = run.ending != ENDING_STEP_LIMIT;
+        }
+        arena_free(scratch);
+        if (passes[0] == 1 && passes[1] > 1 && ends)
+            findings_warning(
+                findings, &CODE_BEQ_AS_BNE, branch->place, "%s",
+                tr("this `beq` would leave the loop after one pass, so it is run as `bne`"));
+        else
+            branch->opcode = OP_IF_EQUAL;
+    }
+}
+
+static bool read_assembly(Findings *findings, Routine *routine, const Source *source) {
+    Program *program = routine->program = assembly_parse(findings, source);
+    if (!program)
+        return false;
+    bool fits = true;
+    routine->zero = program_find_register(program, "r0");
+    EACH(instruction, program->instructions) {
+        fits &= check_files(findings, program, instruction);
+        if (instruction->opcode == OP_STORE && routine->zero &&
+            instruction->sources[0].reg == routine->zero)
+            instruction->sources[0] = operand_whole(0);
+    }
+    const LoopProblem *problem = routine->problem;
+    for (int i = 0; i < problem->kernel->arrays.count; i++)
+        routine->pointers[i] =
+            program_find_register(program, loop_pointer_name(findings->arena, i));
+    for (int i = 0; i < problem->kernel->scalars.count; i++)
+        routine->scalars[i] = program_register(program, problem->scalar_registers[i],
+                                               problem->scalar_registers[i], FILE_FLOAT);
+    routine->size = program_find_register(program, LOOP_END_POINTER);
+    routine->delay_slots = problem->cpu.delay_slots;
+    if (fits)
+        forgive_beq(findings, routine);
+    return fits;
+}
+
+Routine *routine_parse(Findings *findings, const LoopProblem *problem, const Source *source) {
+    Routine *routine = NEW(findings->arena, Routine);
+    routine->problem = problem;
+    routine->source = source;
+    for (int i = 0; i < problem->kernel->arrays.count; i++)
+        routine->array_names[i] = problem->kernel->arrays.items[i].name;
+    return (routine_is_python(source) ? python_lower : read_assembly)(findings, routine, source)
+               ? routine
+               : NULL;
+}
+
+int routine_float_registers(Arena *arena, const Routine *routine) {
+    const Program *program = routine->program;
+    bool *is_read = NEW_ARRAY(arena, bool, program->registers.count);
+    EACH(instruction, program->instructions)
+        for (int i = 0; i < OPCODES[instruction->opcode].sources; i++)
+            is_read[instruction->sources[i].reg] = true;
+    int count = 0;
+    for (int reg = 0; reg < program->registers.count; reg++)
+        count += is_read[reg] && program->registers.items[reg].file == FILE_FLOAT &&
+                 !program->registers.items[reg].is_temporary;
+    return count;
+}

@@ -1,0 +1,120 @@
+#include "sim/loop/simulate.h"
+
+#include "sim/cpu/pipeline.h"
+#include "sim/loop/values.h"
+
+// Steps are run, valued and timed this many at a time, so that they stay in the cache.
+enum { BATCH = 512 };
+
+// An instruction with its numbers moved into slots beside the registers.
+typedef struct {
+    Opcode opcode;
+    int guard;
+    bool guard_negated;
+    Fraction *destination;
+    const Fraction *sources[MOST_SOURCES];
+} Wired;
+
+typedef struct {
+    Wired *code;
+    Fraction *registers;
+    Fraction **arrays;
+    int lengths[MOST_ARRAYS];
+} Values;
+
+static Values values_new(Arena *arena, const Routine *routine, int n, Simulation *simulation) {
+    const Program *program = routine->program;
+    const Kernel *kernel = routine->problem->kernel;
+    Values values = {.code = NEW_ARRAY(arena, Wired, program->instructions.count),
+                     .registers = NEW_ARRAY(arena, Fraction, program->registers.count),
+                     .arrays = simulation->arrays};
+    for (int array = 0; array < kernel->arrays.count; array++) {
+        values.lengths[array] = loop_array_length(routine->problem, array, n);
+        values.arrays[array] = NEW_ARRAY(arena, Fraction, values.lengths[array]);
+        for (int element = 0; element < values.lengths[array]; element++)
+            values.arrays[array][element] = fraction_whole(sample_value(array, element));
+    }
+    for (int i = 0; i < kernel->scalars.count; i++) {
+        const Fraction initial = kernel->scalars.items[i].initial;
+        values.registers[routine->scalars[i]] =
+            fraction_is_known(initial) ? initial : fraction_whole(i + 2);
+    }
+    Wired *wired = values.code;
+    EACH(instruction, program->instructions) {
+        *wired = (Wired){opcode_is_data(instruction->opcode) ? instruction->opcode : OP_NOP,
+                         instruction->guard,
+                         instruction->guard_negated,
+                         &values.registers[instruction->destination],
+                         {NULL}};
+        for (int i = 0; i < MOST_SOURCES; i++)
+            wired->sources[i] = instruction->sources[i].reg
+                                    ? &values.registers[instruction->sources[i].reg]
+                                    : &instruction->sources[i].number;
+        wired++;
+    }
+    return values;
+}
+
+// Whole numbers that fit need no reducing, and are nearly all that a run sees.
+static inline Fraction compute(const Wired *wired) {
+    const Fraction a = *wired->sources[0];
+    const Fraction b = *wired->sources[1];
+    int64_t whole = 0;
+    const bool is_quick =
+        a.denominator == 1 && b.denominator == 1 &&
+        (wired->opcode == OP_MUL ? !__builtin_mul_overflow(a.numerator, b.numerator, &whole)
+                                 : wired->opcode == OP_ADD &&
+                                       !__builtin_add_overflow(a.numerator, b.numerator, &whole));
+    return is_quick && whole != INT64_MIN ? fraction_whole(whole)
+                                          : exact_apply(wired->opcode, a, b, *wired->sources[2]);
+}
+
+// Returns how many of the steps it did before one went outside the arrays.
+static int run_values(const Values *values, const Step *steps, int count, int *order) {
+    for (int i = 0; i < count; i++) {
+        const Step *step = &steps[i];
+        const Wired *wired = &values->code[step->instruction];
+        order[i] = step->instruction;
+        if (wired->opcode == OP_NOP ||
+            (wired->guard &&
+             (values->registers[wired->guard].numerator != 0) == wired->guard_negated))
+            continue;
+        if (!opcode_accesses_memory(wired->opcode))
+            *wired->destination =
+                wired->opcode == OP_FROM_INT ? fraction_whole(step->element) : compute(wired);
+        else if (step->array < 0 || step->element < 0 ||
+                 step->element >= values->lengths[step->array])
+            return i;
+        else if (wired->opcode == OP_LOAD)
+            *wired->destination = values->arrays[step->array][step->element];
+        else
+            values->arrays[step->array][step->element] = *wired->sources[0];
+    }
+    return count;
+}
+
+Simulation routine_simulate(Arena *arena, const Routine *routine, int n) {
+    const Cpu *cpu = &routine->problem->cpu;
+    Simulation simulation = {.outside_instruction = -1};
+    const Values values = values_new(arena, routine, n, &simulation);
+    int64_t budget = MOST_SIMULATED;
+    Runner *runner = runner_new(arena, routine, &(Conditions){.n = n}, &budget);
+    const Timed *timed = timed_program(arena, cpu, routine->program);
+    Pipeline pipeline = pipeline_new(arena, cpu, routine->program->registers.count);
+    Step steps[BATCH];
+    int order[BATCH];
+    for (int count = BATCH; count == BATCH && simulation.outside_instruction < 0;) {
+        count = runner_fill(runner, steps, BATCH);
+        const int done = run_values(&values, steps, count, order);
+        if (done < count)
+            simulation.outside_instruction = steps[done].instruction;
+        for (int i = 0; i < done && simulation.first.count < MOST_TRACED; i++)
+            PUSH(arena, simulation.first, order[i]);
+        simulation.instructions += done;
+        simulation.cycles = int_max(simulation.cycles, pipeline_run(&pipeline, timed, order, done));
+    }
+    simulation.stop = runner_stop(runner);
+    for (int i = 0; i < routine->problem->kernel->scalars.count; i++)
+        simulation.scalars[i] = values.registers[routine->scalars[i]];
+    return simulation;
+}

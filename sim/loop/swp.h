@@ -1,0 +1,12 @@
+// `kind: swp`: software-pipeline a kernel. `kind: swp-bug`: repair a pipeline that has one mistake.
+#pragma once
+
+#include "sim/loop/problem.h"
+
+typedef struct {
+    const LoopProblem *loop;
+    // The reference answer keeps to the level method, even where another order is faster.
+    bool is_by_levels;
+    // For `swp-bug`: the code to repair.
+    const Source *code;
+} SwpProblem;
