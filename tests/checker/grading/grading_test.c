@@ -220,3 +220,13 @@ Test(grading, a_tree_that_unfolds_to_millions_of_files_hides_no_answer) {
             "git update-ref HEAD $(git commit-tree -m more $tree); cd ../..; grade");
     assert_row("ana", "graded,10,10,6,4", "");
 }
+
+Test(grading, the_demonstration_runs) {
+    const Run done = run("\"$SOURCE/scripts/demo.sh\" \"$PIPEGRADE_BUILD/pipegrade\" demo &&"
+                         "mv demo/results out");
+    assert_status(done, 0);
+    assert_row("ana", "graded,20,20,10,5,5", "");
+    assert_row("caio", "graded,5,20,0,5,0", "");
+    assert_row("fred", "unreachable,,20,,,", "unreachable");
+    assert_has(done.out, "answers/cpu.csv:4:");
+}
