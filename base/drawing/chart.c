@@ -22,6 +22,7 @@ typedef struct {
     Drawing *drawing;
     const Grid *grid;
     int *widths;
+    int *heights;
     bool numbers_notes;
     // The band in hand: its columns, where each starts, and the top of each row or HIDDEN.
     Range columns;
@@ -36,6 +37,23 @@ static const GridCell *cell_at(const Grid *grid, int row, int column) {
 
 static const char *label_at(const Chart *chart, int row, int column) {
     return drawing_label(chart->drawing->arena, grid_text(chart->grid, row, column));
+}
+
+// Where time runs down, a cell's statements stand one under another, to keep the picture narrow.
+static StringList lines_at(const Chart *chart, int row, int column) {
+    enum { MOST_LINES = 12 };
+    Arena *arena = chart->drawing->arena;
+    const char *text = grid_text(chart->grid, row, column);
+    StringList lines = {0};
+    for (const char *end = strstr(text, "; ");
+         end && chart->grid->type == GRID_TIME_DOWN && lines.count + 1 < MOST_LINES;
+         end = strstr(text, "; ")) {
+        PUSH(arena, lines, drawing_label(arena, arena_text(arena, text, (size_t)(end - text))));
+        text = end + strlen("; ");
+    }
+    if (*text)
+        PUSH(arena, lines, drawing_label(arena, text));
+    return lines;
 }
 
 static bool is_blank(const GridCell *cell) {
@@ -64,15 +82,19 @@ static void read_marks(Chart *chart) {
              tr("An arrow leads from a result to the instruction that waited for it."));
 }
 
-static void measure_columns(Chart *chart) {
+static void measure_cells(Chart *chart) {
     const Grid *grid = chart->grid;
     int widest = LEAST_CELL_WIDTH;
     for (int column = 0; column < grid->columns; column++) {
         int width = LEAST_CELL_WIDTH;
         for (int row = 0; row < grid->rows.count; row++) {
             const bool has_number = chart->numbers_notes && cell_at(grid, row, column)->note;
-            width = int_max(width, drawing_text_width(label_at(chart, row, column)) +
-                                       CELL_PADDING * (1 + (has_number || column == 0)));
+            const bool is_roomy = has_number || column == 0;
+            const StringList lines = lines_at(chart, row, column);
+            EACH(line, lines)
+                width = int_max(width, drawing_text_width(*line) + CELL_PADDING * (1 + is_roomy));
+            chart->heights[row] = int_max(chart->heights[row],
+                                          ROW_HEIGHT + LINE_HEIGHT * int_max(0, lines.count - 1));
         }
         chart->widths[column] = width;
         widest = column ? int_max(widest, width) : widest;
@@ -116,7 +138,7 @@ static void place_band(Chart *chart) {
     chart->bottom = chart->drawing->height;
     for (int row = 0; row < chart->grid->rows.count; row++) {
         chart->tops[row] = band_shows(chart, row) ? chart->bottom : HIDDEN;
-        chart->bottom += chart->tops[row] == HIDDEN ? 0 : ROW_HEIGHT;
+        chart->bottom += chart->tops[row] == HIDDEN ? 0 : chart->heights[row];
     }
     chart->drawing->width = int_max(chart->drawing->width, left + MARGIN);
     chart->drawing->height = chart->bottom;
@@ -125,13 +147,13 @@ static void place_band(Chart *chart) {
 static void draw_rules(const Chart *chart) {
     const int right = chart->lefts[chart->columns.most + 1];
     for (int row = 0; row < chart->grid->rows.count; row++) {
-        const int y = chart->tops[row] + ROW_HEIGHT;
+        const int y = chart->tops[row] + chart->heights[row];
         if (chart->tops[row] != HIDDEN)
             drawing_line(chart->drawing, PEN_FAINT, (Point){MARGIN, y}, (Point){right, y});
     }
     for (int column = chart->columns.least; column <= chart->columns.most + 1; column++)
         drawing_line(chart->drawing, PEN_FAINT,
-                     (Point){chart->lefts[column], chart->tops[0] + ROW_HEIGHT},
+                     (Point){chart->lefts[column], chart->tops[0] + chart->heights[0]},
                      (Point){chart->lefts[column], chart->bottom});
 }
 
@@ -163,15 +185,17 @@ static void draw_cell(const Chart *chart, int row, int column) {
     if (cell->mark != MARK_NONE || cell->colour) {
         pen = cell->mark == MARK_NONE ? PEN_ON_COLOUR : frames[cell->mark];
         drawing_box(drawing, frames[cell->mark], (Point){corner.x + 1, corner.y + 1},
-                    (Point){width - 2, ROW_HEIGHT - 2})
+                    (Point){width - 2, chart->heights[row] - 2})
             ->colour = cell->mark == MARK_WRONG ? 0 : cell->colour;
     }
     const bool has_number = cell->note && chart->numbers_notes;
-    const Point at = {corner.x + (column ? width / 2 - 3 * has_number : CELL_PADDING / 2),
-                      corner.y + ROW_HEIGHT / 2};
-    if (cell->text && *cell->text)
-        drawing_text(drawing, pen, at, column ? ALIGN_MIDDLE : ALIGN_START,
-                     label_at(chart, row, column));
+    const StringList lines = lines_at(chart, row, column);
+    Point at = {corner.x + (column ? width / 2 - 3 * has_number : CELL_PADDING / 2),
+                corner.y + (chart->heights[row] - LINE_HEIGHT * (lines.count - 1)) / 2};
+    EACH(line, lines) {
+        drawing_text(drawing, pen, at, column ? ALIGN_MIDDLE : ALIGN_START, *line);
+        at.y += LINE_HEIGHT;
+    }
     number_note(chart, row, column, pen);
 }
 
@@ -224,7 +248,7 @@ static void draw_outlines(const Chart *chart) {
             continue;
         const Point corner = {chart->lefts[first], chart->tops[outline->rows.least]};
         const Point size = {chart->lefts[last + 1] - corner.x,
-                            chart->tops[last_row] + ROW_HEIGHT - corner.y};
+                            chart->tops[last_row] + chart->heights[last_row] - corner.y};
         drawing_box(drawing, PEN_STRONG, corner, size);
         const char *label = drawing_label(drawing->arena, outline->label ? outline->label : "");
         Point at = {chart->lefts[chart->columns.most + 1] + CELL_PADDING, corner.y + size.y / 2};
@@ -248,9 +272,11 @@ static const char *tell_step(const Chart *chart, int step) {
         const GridCell *cell = is_across ? cell_at(grid, other, step) : cell_at(grid, step, other);
         if (!cell->note && !(cell->text && *cell->text))
             continue;
+        const StringList lines =
+            is_across ? lines_at(chart, other, step) : lines_at(chart, step, other);
         buffer_printf(&out, "\n%s: %s",
                       is_across ? label_at(chart, other, 0) : label_at(chart, 0, other),
-                      is_across ? label_at(chart, other, step) : label_at(chart, step, other));
+                      text_join(arena, lines, "; "));
         if (cell->note)
             buffer_printf(&out, " - %s", text_join(arena, text_split(arena, cell->note, '`'), ""));
     }
@@ -265,10 +291,11 @@ Drawing *grid_draw(Arena *arena, const Grid *grid) {
     Chart chart = {.drawing = drawing,
                    .grid = grid,
                    .widths = NEW_ARRAY(arena, int, grid->columns),
+                   .heights = NEW_ARRAY(arena, int, grid->rows.count),
                    .lefts = NEW_ARRAY(arena, int, grid->columns + 1),
                    .tops = NEW_ARRAY(arena, int, grid->rows.count)};
     read_marks(&chart);
-    measure_columns(&chart);
+    measure_cells(&chart);
     const int per_band = columns_per_band(&chart);
     for (int first = 1; first == 1 || first < grid->columns; first += per_band) {
         drawing->height += first > 1 ? BAND_GAP : 0;

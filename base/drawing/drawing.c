@@ -30,13 +30,14 @@ Shape *drawing_text(Drawing *drawing, Pen pen, Point at, Alignment alignment, co
 }
 
 void drawing_head(Drawing *drawing, Pen pen, Point from, Point tip) {
-    enum { LENGTH = 9, HALF_WIDTH = 4 };
+    enum { LENGTH = 10 };
+    const int half_width = pen == PEN_MARKED ? 6 : 4;
     const double dx = tip.x - from.x;
     const double dy = tip.y - from.y;
     const double distance = fmax(1, sqrt(dx * dx + dy * dy));
     Point corners[] = {tip, tip, tip};
     for (int side = 1; side <= 2; side++) {
-        const int across = side == 1 ? HALF_WIDTH : -HALF_WIDTH;
+        const int across = side == 1 ? half_width : -half_width;
         corners[side].x -= (int)lround((dx * LENGTH + dy * across) / distance);
         corners[side].y -= (int)lround((dy * LENGTH - dx * across) / distance);
     }

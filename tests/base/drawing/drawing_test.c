@@ -125,6 +125,15 @@ Test(drawing, any_plot_stays_inside_its_edges) {
     }
 }
 
+Test(drawing, a_pass_stacks_the_statements_of_a_cell) {
+    Grid *grid = grid_with_headings(test_arena(), NAMES("Pass", "i = 0"));
+    grid->type = GRID_TIME_DOWN;
+    grid_add_texts(grid, NAMES("1", "f1 = v[0]; f2 = w[0]; f3 = x[0]"));
+    const Drawing *drawing = grid_draw(test_arena(), grid);
+    cr_assert(has_text(drawing, "f2 = w[0]") && drawing->width < 150);
+    assert_inside(drawing);
+}
+
 Test(drawing, a_step_tells_its_cells_and_their_notes) {
     Grid *grid = grid_with_headings(test_arena(), NAMES("Inst", "1", "2"));
     grid->type = GRID_TIME_ACROSS;
