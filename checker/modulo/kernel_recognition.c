@@ -1,0 +1,285 @@
+// The judge of `kernel-recognition`. The pattern may begin in any cycle of the steady state, be
+// numbered from anywhere, and be written out more than once. So the judge first finds the numbering
+// and the stretch of cycles that fit the answer best, and marks what is left over.
+#include "base/memory/map.h"
+#include "base/text/strings.h"
+#include "checker/modulo/marking.h"
+#include "sim/modulo/schedule/figures.h"
+
+static const Code CODE_OFF_PATTERN = {
+    "off-pattern",
+    TR_LATER("Measured against the rest of your pattern, this iteration of the operation starts in "
+             "another cycle, or outside the cycles that the pattern covers."),
+    "cycle;operations\n0;a[2] b[1]\n1;a[2]",
+};
+
+static const char VALUES[] = "cycles ciclos iterations iteracoes cyclesperiteration "
+                             "ciclosporiteracao";
+
+// Lining up takes time in the entries times the pattern's iterations.
+enum { MOST_ENTRIES = 20000 };
+
+typedef struct {
+    int op;
+    int iteration;
+    int cycle;
+    Place place;
+    bool fits;
+} Entry;
+
+typedef struct {
+    Attempt *attempt;
+    const ModuloGraph *graph;
+    const PetriRun *run;
+    LIST(Entry) entries;
+    int strays;
+    // What is added to the student's iterations and cycles to get the run's.
+    int iteration_shift;
+    int64_t cycle_shift;
+    // The student's cycles that hold the pattern, and how many periods that is.
+    Range stretch;
+    int periods;
+} Marking;
+
+// `a3` and `a_3`, unless they are names themselves.
+static bool read_joined(Arena *arena, const ModuloGraph *graph, const char *word, Entry *entry) {
+    for (size_t end = strlen(word); end > 1 && is_digit(word[end - 1]); end--) {
+        const size_t length = end - 1 - (word[end - 2] == '_');
+        entry->op = modulo_find_op(graph, arena_text(arena, word, length));
+        if (entry->op != NO_OPERATION)
+            return modulo_read_whole(arena, word + end - 1, &entry->iteration);
+    }
+    return false;
+}
+
+// `3`, `-1`, or from a letter on: `i`, `i+2`, `k - 1`. Returns the end, or NULL.
+static const char *read_subscript(Arena *arena, const char *at, int *iteration) {
+    const size_t length = strcspn(at, "])");
+    Buffer digits = {.arena = arena};
+    for (size_t i = 0; i < length; i++)
+        if (at[i] != ' ' && (i > strspn(at, " ") || !is_letter(at[i])))
+            buffer_add_char(&digits, at[i]);
+    *iteration = 0;
+    const bool is_read = length && (!digits.size || (text_to_int(buffer_text(&digits), iteration) &&
+                                                     *iteration >= -MODULO_MOST_CYCLE &&
+                                                     *iteration <= MODULO_MOST_CYCLE));
+    return at[length] && is_read ? at + length + 1 : NULL;
+}
+
+// Returns where the next entry may begin.
+static const char *read_entry(Marking *marking, Cell cell, const char *at, int cycle) {
+    Findings *findings = marking->attempt->findings;
+    Arena *arena = findings->arena;
+    const size_t length = strcspn(at, " \t\n,;|[(");
+    const char *word = arena_text(arena, at, length);
+    const char *bracket = at + length + strspn(at + length, " ");
+    Entry entry = {.op = modulo_find_op(marking->graph, word), .cycle = cycle, .place = cell.place};
+    const char *end = at + length;
+    bool is_read = false;
+    if (*bracket == '[' || *bracket == '(') {
+        end = read_subscript(arena, bracket + 1, &entry.iteration);
+        is_read = end && entry.op != NO_OPERATION;
+        end = end ? end : at + strlen(at);
+    } else if (modulo_cell_is_empty(word) || text_equals_ignoring_case(word, "nop")) {
+        return end;
+    } else {
+        is_read = entry.op == NO_OPERATION && read_joined(arena, marking->graph, word, &entry);
+    }
+    if (cell.place.length == (int)strlen(cell.text))
+        entry.place =
+            (Place){cell.place.source, cell.place.offset + (int)(at - cell.text), (int)(end - at)};
+    if (is_read)
+        PUSH(arena, marking->entries, entry);
+    else if (entry.op == NO_OPERATION)
+        modulo_report_unknown(findings, word, entry.place);
+    else
+        findings_error(findings, &CODE_SYNTAX, entry.place,
+                       tr("give the iteration as well, as in `%s[2]`"), word);
+    marking->strays += !is_read;
+    return end;
+}
+
+static void read_rows(Marking *marking, const AnswerSheet *sheet) {
+    EACH(row, sheet->rows) {
+        int cycle;
+        if (!modulo_read_whole(marking->attempt->arena, row_cell(row, sheet->key).text, &cycle))
+            continue;
+        for (int column = sheet->key + 1; column < row->cells.count; column++) {
+            Cell cell = row->cells.items[column];
+            for (const char *at = cell.text + strspn(cell.text, " \t\n,;|");
+                 *at && marking->entries.count + marking->strays <= MOST_ENTRIES;
+                 at += strspn(at, " \t\n,;|"))
+                at = read_entry(marking, cell, at, cycle);
+        }
+    }
+}
+
+static int64_t offset_of(const Marking *marking, const Entry *entry, int iteration_shift) {
+    return petri_steady_start(marking->run, entry->op, entry->iteration + iteration_shift) -
+           entry->cycle;
+}
+
+// Each entry votes for the numbering under which it is right.
+static void choose_numbering(Marking *marking) {
+    int most_votes = 0;
+    for (int shift = 0; shift < marking->run->iterations; shift++) {
+        Arena *scratch = arena_new();
+        Map votes = {0};
+        EACH(entry, marking->entries) {
+            const int64_t offset = offset_of(marking, entry, shift);
+            const int count = int_max(0, map_get_number(&votes, (uint64_t)offset)) + 1;
+            map_put_number(scratch, &votes, (uint64_t)offset, count);
+            if (count > most_votes) {
+                most_votes = count;
+                marking->iteration_shift = shift;
+                marking->cycle_shift = offset;
+            }
+        }
+        arena_free(scratch);
+    }
+}
+
+// Keeps the entries that fit the numbering, once each, within the stretch that holds most of them.
+static int choose_stretch(Marking *marking) {
+    Arena *arena = marking->attempt->arena;
+    const int length = marking->periods * marking->run->cycles;
+    Map seen = {0};
+    IntList cycles = {0};
+    EACH(entry, marking->entries) {
+        const uint64_t key = (uint64_t)entry->iteration * MODULO_MOST_OPERATIONS + entry->op;
+        entry->fits = offset_of(marking, entry, marking->iteration_shift) == marking->cycle_shift &&
+                      map_get_number(&seen, key) == NOT_FOUND;
+        if (entry->fits) {
+            map_put_number(arena, &seen, key, 1);
+            PUSH(arena, cycles, entry->cycle);
+        }
+    }
+    int_list_sort(&cycles);
+    int most = 0;
+    for (int first = 0, end = 0; first < cycles.count; first++) {
+        while (end < cycles.count && cycles.items[end] - cycles.items[first] < length)
+            end++;
+        if (end - first > most) {
+            most = end - first;
+            marking->stretch = (Range){cycles.items[first], cycles.items[first] + length - 1};
+        }
+    }
+    EACH(entry, marking->entries)
+        entry->fits &= range_has(marking->stretch, entry->cycle);
+    return most;
+}
+
+static void report_entry(const Marking *marking, const Entry *entry) {
+    Findings *findings = marking->attempt->findings;
+    const char *name = modulo_name(marking->graph, entry->op);
+    const int64_t error =
+        offset_of(marking, entry, marking->iteration_shift) - marking->cycle_shift;
+    findings_error(findings, &CODE_OFF_PATTERN, entry->place,
+                   error ? tr("`%s[%d]` does not start in this cycle")
+                         : tr("`%s[%d]` is one too many for the pattern"),
+                   name, entry->iteration);
+    if (!error)
+        return;
+    findings_hint(findings, "%s",
+                  tr("An operation starts as soon as all its arcs allow, but not in the same cycle "
+                     "as its iteration before."));
+    findings_reveal(findings, tr("As you number them, it starts in cycle %s."),
+                    fraction_text(findings->arena, fraction_whole(entry->cycle + error)));
+}
+
+// An entry in the wrong cycle has been reported, and is not missing as well.
+static void report_missing(const Marking *marking) {
+    Attempt *attempt = marking->attempt;
+    int *written = NEW_ARRAY(attempt->arena, int, marking->graph->ops.count);
+    EACH(entry, marking->entries)
+        written[entry->op]++;
+    IntList short_ops = {0};
+    for (int op = 0; op < marking->graph->ops.count; op++)
+        if (written[op] < marking->periods * marking->run->iterations)
+            PUSH(attempt->arena, short_ops, op);
+    if (short_ops.count)
+        findings_error(attempt->findings, &CODE_UNPLACED, place_whole(attempt->source),
+                       tr("the pattern lacks starts of %s"),
+                       modulo_op_names(attempt->arena, marking->graph, short_ops));
+}
+
+static void draw_entries(const Marking *marking) {
+    Arena *arena = marking->attempt->arena;
+    Range cycles = {INT32_MAX, INT32_MIN};
+    EACH(entry, marking->entries)
+        cycles = (Range){int_min(cycles.least, entry->cycle), int_max(cycles.most, entry->cycle)};
+    if (!marking->entries.count || marking->entries.count > 10 * MODULO_MOST_PICTURE_ROWS ||
+        cycles.most - cycles.least >= MODULO_MOST_PICTURE_ROWS)
+        return;
+    Grid *grid = modulo_firing_grid(arena, marking->graph, cycles);
+    grid->caption = tr("Your pattern: the iteration of each operation that starts in each cycle.");
+    EACH(entry, marking->entries) {
+        GridCell *cell = &grid->rows.items[entry->cycle - cycles.least + 1][entry->op + 1];
+        modulo_cell_add(arena, cell, modulo_number(arena, entry->iteration));
+        cell->mark = entry->fits ? cell->mark : MARK_WRONG;
+    }
+    document_grid(marking->attempt->picture, grid);
+}
+
+static void ask_period(Quiz *quiz, const Marking *marking) {
+    const PetriRun *run = marking->run;
+    const Fraction cycles = quiz_ask(
+        quiz, (Question){.names = "cycles ciclos",
+                         .right = fraction_whole((int64_t)marking->periods * run->cycles),
+                         .carried = fraction_whole(run->cycles),
+                         .rule = tr("Count from a cycle of the pattern to its next repeat, idle "
+                                    "cycles included.")});
+    const Fraction iterations = quiz_ask(
+        quiz, (Question){.names = "iterations iteracoes",
+                         .right = fraction_whole((int64_t)marking->periods * run->iterations),
+                         .carried = fraction_whole(run->iterations),
+                         .rule = tr("Count how often one operation starts in the pattern.")});
+    quiz_ask(quiz, (Question){.names = "cycles_per_iteration ciclos_por_iteracao",
+                              .right = fraction_make(run->cycles, run->iterations),
+                              .carried = fraction_div(cycles, iterations),
+                              .rule = tr("Divide the pattern's cycles by its iterations.")});
+}
+
+static bool judge_kernel_recognition(Attempt *attempt) {
+    const ModuloProblem *problem = attempt->problem->data;
+    AnswerSheet sheet;
+    if (!answer_sheet_read(attempt, "cycle ciclo time tempo t", VALUES, &sheet))
+        return false;
+    Marking marking = {.attempt = attempt, .graph = &problem->loop.graph, .run = &problem->run};
+    read_rows(&marking, &sheet);
+    const int written = marking.entries.count + marking.strays;
+    if (written > MOST_ENTRIES) {
+        findings_error(attempt->findings, &CODE_TOO_LARGE, place_whole(attempt->source),
+                       tr("a pattern has at most %d entries"), MOST_ENTRIES);
+        return false;
+    }
+    const int size = marking.graph->ops.count * problem->run.iterations;
+    marking.periods = int_max(1, (written + size / 2) / size);
+    ask_period(&sheet.quiz, &marking);
+    choose_numbering(&marking);
+    const int right = choose_stretch(&marking);
+    EACH(entry, marking.entries)
+        if (!entry->fits)
+            report_entry(&marking, entry);
+    report_missing(&marking);
+    if (attempt->wants_figures)
+        draw_entries(&marking);
+    // Any one entry fits some numbering, so alone it shows nothing.
+    const int entries = int_max(written, marking.periods * size);
+    modulo_measure_table(&sheet.quiz, entries - (right > 1 || entries == 1 ? right : 0), entries);
+    return true;
+}
+
+static bool fits_kernel_recognition(Arena *arena, const Problem *problem, const Source *source) {
+    (void)problem;
+    return modulo_mentions(arena, source, "iterations") &&
+           modulo_mentions(arena, source, "cyclesperiteration");
+}
+
+const Judge kernel_recognition_judge = {
+    .codes = CODES(QUIZ_CODES, &CODE_OFF_PATTERN, &CODE_UNPLACED, &CODE_UNKNOWN_OPERATION),
+    .metrics = NAMES(QUIZ_METRICS, "table"),
+    .headline = NAMES("mistakes"),
+    .judge = judge_kernel_recognition,
+    .fits = fits_kernel_recognition,
+};

@@ -1,0 +1,55 @@
+// Marking a student's modulo schedule and its bounds, for every kind that asks for them.
+#pragma once
+
+#include "checker/modulo/sheet.h"
+#include "sim/modulo/problems.h"
+
+extern const Code CODE_DEPENDENCE;
+extern const Code CODE_RESOURCE;
+extern const Code CODE_ABOVE_TARGET;
+extern const Code CODE_UNPLACED;
+
+#define SCHEDULE_CODES                                                                             \
+    QUIZ_CODES, &CODE_DEPENDENCE, &CODE_RESOURCE, &CODE_ABOVE_TARGET, &CODE_UNPLACED,              \
+        &CODE_UNKNOWN_OPERATION
+#define SCHEDULE_METRICS QUIZ_METRICS, "rules", "speed"
+
+#define II_NAMES "II initiation_interval intervalo intervalo_de_iniciacao"
+// Every value of these kinds, folded.
+#define SCHEDULE_VALUES "resmii recmii mii ii initiationinterval intervalo intervalodeiniciacao"
+
+// Which of an answer's schedules to mark.
+typedef struct {
+    const ModuloLoop *loop;
+    // The names of its II, and its column.
+    const char *ii_names;
+    int column;
+    // Operations that have rows for the sake of another column. May be NULL.
+    const ModuloGraph *others;
+} ScheduleSpot;
+
+typedef struct {
+    ModuloSchedule schedule;
+    bool gives_ii;
+    // Each operation's row; NULL if it has none.
+    const Row **rows;
+    bool places_all;
+    // Roughly the fewest rows that must change, so that one slip counts once.
+    int mistakes;
+    // 1 if it is valid, halved by each of two mistakes, and then 0.
+    double rules;
+    // 1 at the target, 1/2 one above it, 1/3 two above it, and so on.
+    double speed;
+} MarkedSchedule;
+
+MarkedSchedule modulo_mark_schedule(const AnswerSheet *sheet, ScheduleSpot spot);
+// Sets the metrics of a quiz and of one schedule.
+void modulo_measure(const AnswerSheet *sheet, const MarkedSchedule *marked);
+
+// These return the student's value, or the right one if they gave none.
+Fraction modulo_ask_res_mii(Quiz *quiz, const char *name, const IiBounds *bounds);
+Fraction modulo_ask_rec_mii(Quiz *quiz, const char *name, const IiBounds *bounds);
+// Sets a metric to the number that the student wrote, if they wrote one.
+void modulo_record(const Quiz *quiz, const char *name, const char *metric);
+// For an answer whose table has `entries` to get right: the quiz's metrics, and the share `table`.
+void modulo_measure_table(const Quiz *quiz, int wrong, int entries);

@@ -1,0 +1,52 @@
+// The judge of `modulo-conditional`: one loop scheduled twice, predicated and reduced.
+#include "checker/modulo/marking.h"
+
+static const char VALUES[] = "resmiipredicated recmiipredicated iipredicated resmiireduced "
+                             "recmiireduced iireduced";
+
+static MarkedSchedule mark_scheme(AnswerSheet *sheet, const char *scheme, ScheduleSpot spot) {
+    Quiz *quiz = &sheet->quiz;
+    Arena *arena = quiz->attempt->arena;
+    modulo_ask_res_mii(quiz, arena_printf(arena, "ResMII_%s", scheme), &spot.loop->bounds);
+    modulo_ask_rec_mii(quiz, arena_printf(arena, "RecMII_%s", scheme), &spot.loop->bounds);
+    spot.ii_names = arena_printf(arena, "II_%s", scheme);
+    modulo_record(quiz, spot.ii_names, arena_printf(arena, "ii_%s", scheme));
+    return modulo_mark_schedule(sheet, spot);
+}
+
+static bool judge_modulo_conditional(Attempt *attempt) {
+    const ModuloProblem *problem = attempt->problem->data;
+    AnswerSheet sheet;
+    if (!answer_sheet_read(attempt, OPERATION_HEADINGS, VALUES, &sheet))
+        return false;
+    const MarkedSchedule predicated =
+        mark_scheme(&sheet, "predicated",
+                    (ScheduleSpot){.loop = &problem->loop,
+                                   .column = answer_sheet_column(&sheet, "predicated predicado", 1),
+                                   .others = &problem->reduced.graph});
+    const MarkedSchedule reduced =
+        mark_scheme(&sheet, "reduced",
+                    (ScheduleSpot){.loop = &problem->reduced,
+                                   .column = answer_sheet_column(&sheet, "reduced reduzido", 2),
+                                   .others = &problem->loop.graph});
+    // Rubrics multiply speed by rules, and each schedule's speed must meet its own rules only.
+    const double rules = predicated.rules + reduced.rules;
+    const double earned = predicated.rules * predicated.speed + reduced.rules * reduced.speed;
+    modulo_measure(&sheet, &(MarkedSchedule){.mistakes = predicated.mistakes + reduced.mistakes,
+                                             .rules = rules / 2,
+                                             .speed = rules > 0 ? earned / rules : 0});
+    return true;
+}
+
+static bool fits_modulo_conditional(Arena *arena, const Problem *problem, const Source *source) {
+    (void)problem;
+    return modulo_mentions(arena, source, VALUES);
+}
+
+const Judge modulo_conditional_judge = {
+    .codes = CODES(SCHEDULE_CODES),
+    .metrics = NAMES(SCHEDULE_METRICS, "ii_predicated", "ii_reduced"),
+    .headline = NAMES("valid", "ii_predicated", "ii_reduced"),
+    .judge = judge_modulo_conditional,
+    .fits = fits_modulo_conditional,
+};

@@ -1,0 +1,31 @@
+// The judge of `modulo-schedule`: the two bounds, and any schedule that keeps the rules.
+#include "checker/modulo/marking.h"
+
+static bool judge_modulo_schedule(Attempt *attempt) {
+    const ModuloLoop *loop = &((const ModuloProblem *)attempt->problem->data)->loop;
+    AnswerSheet sheet;
+    if (!answer_sheet_read(attempt, OPERATION_HEADINGS, SCHEDULE_VALUES, &sheet))
+        return false;
+    modulo_ask_res_mii(&sheet.quiz, "ResMII", &loop->bounds);
+    modulo_ask_rec_mii(&sheet.quiz, "RecMII", &loop->bounds);
+    const MarkedSchedule marked = modulo_mark_schedule(
+        &sheet, (ScheduleSpot){loop, II_NAMES, answer_sheet_cycles(&sheet), NULL});
+    modulo_measure(&sheet, &marked);
+    modulo_record(&sheet.quiz, "ResMII", "res_mii");
+    modulo_record(&sheet.quiz, "RecMII", "rec_mii");
+    modulo_record(&sheet.quiz, II_NAMES, "ii");
+    return true;
+}
+
+static bool fits_modulo_schedule(Arena *arena, const Problem *problem, const Source *source) {
+    (void)problem;
+    return modulo_mentions(arena, source, "resmii") && modulo_mentions(arena, source, "ii");
+}
+
+const Judge modulo_schedule_judge = {
+    .codes = CODES(SCHEDULE_CODES),
+    .metrics = NAMES(SCHEDULE_METRICS, "res_mii", "rec_mii", "ii"),
+    .headline = NAMES("valid", "ii"),
+    .judge = judge_modulo_schedule,
+    .fits = fits_modulo_schedule,
+};

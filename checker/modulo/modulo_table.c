@@ -1,0 +1,187 @@
+// The judge of `modulo-table`. An operation is right if it stands in all of its cells and no other.
+#include "base/text/strings.h"
+#include "checker/modulo/marking.h"
+#include "sim/modulo/schedule/figures.h"
+
+static const Code CODE_WRONG_BOOKING = {
+    "wrong-booking",
+    TR_LATER("The operation does not take this unit in this slot. A booking at cycle c of an "
+             "operation that starts in cycle t falls in slot (t + c) mod II."),
+    "slot;mem;alu\n0;a;a",
+};
+
+typedef struct {
+    Attempt *attempt;
+    const ModuloGraph *graph;
+    const ModuloSchedule *given;
+    // The right table, from which each booking is struck as the student makes it.
+    Bookings due;
+    bool *is_wrong;
+    // Words that name no operation.
+    int strays;
+    // The student's table, with a column for each of `resources`.
+    IntList resources;
+    Grid *picture;
+} Marking;
+
+static bool strike(Marking *marking, int slot, int resource, int op) {
+    EACH(cell, marking->due) {
+        const int at =
+            cell->slot == slot && cell->resource == resource ? int_list_find(cell->ops, op) : -1;
+        if (at >= 0) {
+            cell->ops.items[at] = NO_OPERATION;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void reveal_cells(const Marking *marking, int op) {
+    Arena *arena = marking->attempt->arena;
+    Buffer cells = {.arena = arena};
+    EACH(use, marking->graph->ops.items[op].uses)
+        buffer_join(
+            &cells, ", ",
+            arena_printf(arena, tr("`%s` in slot %d"),
+                         marking->graph->machine.resources.items[use->resource].name,
+                         modulo_slot(marking->given->start[op] + use->cycle, marking->given->ii)));
+    findings_reveal(marking->attempt->findings, tr("`%s` takes %s."),
+                    modulo_name(marking->graph, op), buffer_text(&cells));
+}
+
+// Returns whether the booking is right.
+static bool mark_word(Marking *marking, const Value *word, int slot, int resource) {
+    Findings *findings = marking->attempt->findings;
+    const int op = modulo_find_op(marking->graph, word->text);
+    if (op == NO_OPERATION) {
+        modulo_report_unknown(findings, word->text, word->place);
+        marking->strays++;
+        return false;
+    }
+    if (strike(marking, slot, resource, op))
+        return true;
+    if (!marking->is_wrong[op]) {
+        findings_error(findings, &CODE_WRONG_BOOKING, word->place,
+                       tr("`%s` has no such booking of `%s` in slot %d"), word->text,
+                       marking->graph->machine.resources.items[resource].name, slot);
+        findings_hint(
+            findings, "%s",
+            tr("A booking at cycle c of an operation that starts in cycle t falls in slot "
+               "(t + c) mod II."));
+        reveal_cells(marking, op);
+    }
+    marking->is_wrong[op] = true;
+    return false;
+}
+
+static void mark_cell(Marking *marking, Cell cell, int slot, int index) {
+    Arena *arena = marking->attempt->arena;
+    const ValueList words = modulo_words(arena, cell.text, cell.place);
+    const bool is_drawn = marking->picture && slot >= 0 && slot < marking->given->ii && words.count;
+    GridCell *drawn = is_drawn ? &marking->picture->rows.items[slot + 1][index + 1] : NULL;
+    if (drawn)
+        drawn->text = text_excerpt(arena, cell.text);
+    EACH(word, words)
+        if (!mark_word(marking, word, slot, marking->resources.items[index]) && drawn)
+            drawn->mark = MARK_WRONG;
+}
+
+// A unit of which there are several may have a column for each: `alu`, `alu` or `alu 1`, `alu 2`.
+static int resource_at(const Marking *marking, const AnswerSheet *sheet, int column) {
+    Arena *arena = marking->attempt->arena;
+    if (!sheet->header || column == sheet->key)
+        return column > sheet->key && column <= marking->resources.count ? column - 1 : -1;
+    const char *heading = row_cell(sheet->header, column).text;
+    const char *folded = text_fold(arena, heading);
+    int found = -1;
+    for (int i = 0; i < marking->resources.count; i++) {
+        const char *name =
+            marking->graph->machine.resources.items[marking->resources.items[i]].name;
+        if (text_equals_ignoring_case(heading, name))
+            return i;
+        name = text_fold(arena, name);
+        if (*name && text_starts_with(folded, name) &&
+            !folded[strlen(name) + strspn(folded + strlen(name), "0123456789")])
+            found = i;
+    }
+    return found;
+}
+
+static void mark_rows(Marking *marking, const AnswerSheet *sheet) {
+    Arena *arena = marking->attempt->arena;
+    IntList indexes = {0};
+    EACH(row, sheet->rows) {
+        int slot;
+        if (!modulo_read_whole(arena, row_cell(row, sheet->key).text, &slot))
+            continue;
+        for (int column = 0; column < row->cells.count; column++) {
+            if (column == indexes.count)
+                PUSH(arena, indexes, resource_at(marking, sheet, column));
+            if (indexes.items[column] >= 0)
+                mark_cell(marking, row->cells.items[column], slot, indexes.items[column]);
+        }
+    }
+}
+
+static void report_missing(Marking *marking) {
+    Attempt *attempt = marking->attempt;
+    EACH(cell, marking->due) {
+        EACH(op, cell->ops) {
+            if (*op == NO_OPERATION || marking->is_wrong[*op])
+                continue;
+            marking->is_wrong[*op] = true;
+            findings_error(attempt->findings, &CODE_UNPLACED, place_whole(attempt->source),
+                           tr("a booking of `%s` is missing from the table"),
+                           modulo_name(marking->graph, *op));
+            reveal_cells(marking, *op);
+        }
+    }
+}
+
+static bool judge_modulo_table(Attempt *attempt) {
+    Arena *arena = attempt->arena;
+    const ModuloProblem *problem = attempt->problem->data;
+    const ModuloGraph *graph = &problem->loop.graph;
+    AnswerSheet sheet;
+    if (!answer_sheet_read(attempt, "slot row linha tmodii " CYCLE_HEADINGS, "stages estagios",
+                           &sheet))
+        return false;
+    quiz_ask(&sheet.quiz,
+             (Question){.names = "stages estagios",
+                        .right = fraction_whole(modulo_stages(graph, &problem->given)),
+                        .rule = tr("Count the cycles from the first start to the last, both "
+                                   "included, divide by II and round up.")});
+    Marking marking = {.attempt = attempt,
+                       .graph = graph,
+                       .given = &problem->given,
+                       .due = modulo_bookings(arena, graph, &problem->given),
+                       .is_wrong = NEW_ARRAY(arena, bool, graph->ops.count),
+                       .resources = modulo_used_resources(arena, graph)};
+    if (attempt->wants_figures) {
+        const ModuloSchedule empty = modulo_schedule_new(arena, graph, problem->given.ii);
+        marking.picture = modulo_reservation_grid(arena, graph, &empty);
+        modulo_show(attempt->picture, marking.picture);
+    }
+    mark_rows(&marking, &sheet);
+    report_missing(&marking);
+    int wrong = 0;
+    for (int op = 0; op < graph->ops.count; op++)
+        wrong += marking.is_wrong[op];
+    // A misspelt name also leaves its operation out, and is one slip.
+    wrong = int_max(wrong, marking.strays);
+    modulo_measure_table(&sheet.quiz, wrong, graph->ops.count);
+    return true;
+}
+
+static bool fits_modulo_table(Arena *arena, const Problem *problem, const Source *source) {
+    (void)problem;
+    return modulo_mentions(arena, source, "slot") && modulo_mentions(arena, source, "stages");
+}
+
+const Judge modulo_table_judge = {
+    .codes = CODES(QUIZ_CODES, &CODE_WRONG_BOOKING, &CODE_UNPLACED, &CODE_UNKNOWN_OPERATION),
+    .metrics = NAMES(QUIZ_METRICS, "table"),
+    .headline = NAMES("mistakes"),
+    .judge = judge_modulo_table,
+    .fits = fits_modulo_table,
+};

@@ -1,0 +1,9 @@
+format: 1
+kind: modulo-bounds
+title: Bound the initiation interval
+topic: modulo
+difficulty: 1
+draw:
+  operations: 9
+  recurrences: 2
+  latency: {load: 1..4, add: 1..4, mul: 2..6}

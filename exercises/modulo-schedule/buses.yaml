@@ -1,0 +1,7 @@
+format: 1
+kind: modulo-schedule
+title: Schedule with reservation tables
+topic: modulo
+difficulty: 3
+machine: vliw-buses
+draw: {operations: 7, recurrences: 1, distance: 2, bound: resource, ii: 6}

@@ -1,0 +1,12 @@
+format: 1
+kind: modulo-schedule
+title: Schedule SAXPY
+topic: modulo
+difficulty: 1
+machine: vliw
+kernel: |
+  for i in range(N):
+      y[i] = a * x[i] + y[i]
+draw:
+  latency: {load: 1..5, add: 1..4, mul: 2..6}
+  ii: 3

@@ -1,0 +1,160 @@
+#include "generator/modulo/draw/loops.h"
+
+#include "base/text/strings.h"
+#include "sim/loop/spelling.h"
+#include "sim/modulo/graph/graph.h"
+
+Node *modulo_draw_names(Draw *draw, int count) {
+    // None looks like a digit, an index or a heading.
+    static const char letters[] = "abcdefghjkmpqruvwxz";
+    enum { LETTERS = sizeof letters - 1 };
+    const int pool = int_max(count, LETTERS);
+    int *order = NEW_ARRAY(draw->arena, int, pool);
+    for (int i = 0; i < pool; i++)
+        order[i] = i;
+    random_shuffle(draw->random, order, pool);
+    Node *names = node_new(draw->arena, NODE_LIST);
+    for (int i = 0; i < count; i++) {
+        const int round = order[i] / LETTERS;
+        const char *name = arena_printf(draw->arena, "%s%c",
+                                        round ? arena_text(draw->arena, letters + round, 1) : "",
+                                        letters[order[i] % LETTERS]);
+        PUSH(draw->arena, names->items, node_text(draw->arena, name));
+    }
+    return names;
+}
+
+typedef struct {
+    Draw *draw;
+    const Node *names;
+    Node *arcs;
+    // Each operation's inputs within an iteration, and the arcs so far as from * count + to.
+    IntList *inputs;
+    IntList pairs;
+} Sketch;
+
+static void add_arc(Sketch *sketch, int from, int to, int distance) {
+    Arena *arena = sketch->draw->arena;
+    const int pair = from * sketch->names->items.count + to;
+    if (int_list_find(sketch->pairs, pair) >= 0)
+        return;
+    PUSH(arena, sketch->pairs, pair);
+    Node *arc = node_new(arena, NODE_MAP);
+    node_set(arena, arc, "from", sketch->names->items.items[from]);
+    node_set(arena, arc, "to", sketch->names->items.items[to]);
+    if (distance)
+        node_set(arena, arc, "distance", node_number(arena, distance));
+    else
+        PUSH(arena, sketch->inputs[to], from);
+    PUSH(arena, sketch->arcs->items, arc);
+}
+
+// It closes a path among the computing operations.
+static void add_recurrence(Sketch *sketch, Range computing, Range distance) {
+    Random *random = sketch->draw->random;
+    const int from = random_in(random, computing);
+    int to = from;
+    for (int steps = random_in(random, (Range){1, 4}); steps > 0; steps--) {
+        const IntList inputs = sketch->inputs[to];
+        const int input = inputs.items[random_below(random, inputs.count)];
+        to = input >= computing.least ? input : to;
+    }
+    add_arc(sketch, from, to, random_in(random, distance));
+}
+
+void modulo_draw_graph(Draw *draw, const LoopShape *shape) {
+    Arena *arena = draw->arena;
+    Random *random = draw->random;
+    const int count = shape->operations;
+    const Range computing = {random_in(random, (Range){1, int_max(1, count / 3)}), count - 2};
+    Sketch sketch = {draw,
+                     modulo_draw_names(draw, count),
+                     node_new(arena, NODE_LIST),
+                     NEW_ARRAY(arena, IntList, count),
+                     {0}};
+    const int divider = shape->divides ? random_in(random, computing) : NO_OPERATION;
+    bool *is_read = NEW_ARRAY(arena, bool, count);
+    Node *operations = node_new(arena, NODE_MAP);
+    for (int op = 0; op < count; op++) {
+        const char *class = op < computing.least ? "load" : "store";
+        if (range_has(computing, op))
+            class = op == divider ? "div" : random_chance(random, 55) ? "add" : "mul";
+        Node *fields = node_new(arena, NODE_MAP);
+        node_set(arena, fields, "class", node_text(arena, class));
+        node_set(arena, operations, sketch.names->items.items[op]->text, fields);
+        if (op < computing.least)
+            continue;
+        const int input = random_in(random, (Range){int_max(0, op - 3), op - 1});
+        is_read[input] = true;
+        add_arc(&sketch, input, op, 0);
+    }
+    for (int op = 0; op <= computing.most; op++) {
+        const Range readers = {int_max(op + 1, computing.least), int_max(op + 1, computing.most)};
+        if (!is_read[op] || (op < computing.most && random_chance(random, 25)))
+            add_arc(&sketch, op, random_in(random, readers), 0);
+    }
+    for (int i = 0; i < shape->recurrences; i++)
+        add_recurrence(&sketch, computing, shape->distance);
+    node_set(arena, draw->keys, "operations", operations);
+    node_set(arena, draw->keys, "arcs", sketch.arcs);
+}
+
+// Each leaf stands once in it, so that nothing cancels.
+static const char *draw_expression(Draw *draw, StringList leaves, bool divides, bool is_inner) {
+    if (leaves.count == 1)
+        return leaves.items[0];
+    const int split = random_in(draw->random, (Range){1, leaves.count - 1});
+    const char symbol = "+-**/"[divides ? 4 : random_below(draw->random, 4)];
+    const char *left = draw_expression(draw, (StringList){leaves.items, split, 0}, false, true);
+    const char *right = draw_expression(
+        draw, (StringList){leaves.items + split, leaves.count - split, 0}, false, true);
+    return arena_printf(draw->arena, is_inner ? "(%s %c %s)" : "%s %c %s", left, symbol, right);
+}
+
+// `kept` leaves, and others to bring it to about `size` operations, loads included.
+static const char *draw_value(Draw *draw, StringList kept, int size, bool divides) {
+    Arena *arena = draw->arena;
+    StringList leaves = {COPY_ARRAY(arena, kept.items, kept.count), kept.count, kept.count};
+    for (int tries = 0; size > 0 && tries < 100; tries++) {
+        const bool is_element = size > 1 && random_chance(draw->random, 60);
+        const char *name =
+            arena_text(arena, &"abcduvwx"[random_below(draw->random, 4) + 4 * is_element], 1);
+        const char *leaf =
+            is_element ? spell_element(arena, name, "i", random_below(draw->random, 3)) : name;
+        if (string_list_find(leaves, leaf) >= 0)
+            continue;
+        PUSH(arena, leaves, leaf);
+        size -= 1 + is_element;
+        const int other = random_below(draw->random, leaves.count);
+        LAST(leaves) = leaves.items[other];
+        leaves.items[other] = leaf;
+    }
+    return draw_expression(draw, leaves, divides, false);
+}
+
+void modulo_draw_kernel(Draw *draw, const LoopShape *shape) {
+    Arena *arena = draw->arena;
+    StringList kept = {0};
+    PUSH(arena, kept, "x[i]");
+    int start = 0;
+    for (int i = 0; i < shape->recurrences; i++) {
+        const int distance = random_in(draw->random, shape->distance);
+        const char *earlier = spell_element(arena, "y", "i", -distance);
+        if (string_list_find(kept, earlier) < 0)
+            PUSH(arena, kept, earlier);
+        start = int_max(start, distance);
+    }
+    // The kept leaves' loads and operators, and the store; an `if` adds a comparison and a select.
+    const int size = shape->operations - 2 * kept.count - 2 * shape->has_if;
+    Buffer text = {.arena = arena};
+    buffer_printf(&text, "for i in range(%sN):\n", start ? arena_printf(arena, "%d, ", start) : "");
+    if (shape->has_if) {
+        buffer_printf(&text, "    if x[i] > %d:\n", random_below(draw->random, 10));
+        buffer_printf(&text, "        y[i] = %s\n    else:\n    ",
+                      draw_value(draw, kept, size - size / 2, false));
+        kept.count = 1;
+    }
+    buffer_printf(&text, "    y[i] = %s\n",
+                  draw_value(draw, kept, shape->has_if ? size / 2 : size, shape->divides));
+    node_set(arena, draw->keys, "kernel", node_text(arena, buffer_text(&text)));
+}

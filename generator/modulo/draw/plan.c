@@ -1,0 +1,136 @@
+#include "generator/modulo/draw/plan.h"
+
+#include "base/text/strings.h"
+#include "sim/modulo/schedule/lifetimes.h"
+
+static void check_classes(Fields problem, const ModuloPlan *plan) {
+    const Vliw machine = vliw_read(problem);
+    for (int unit = 0; unit < UNIT_COUNT && fields_ok(problem); unit++)
+        if (!machine.classes[unit].latency && unit != UNIT_INT &&
+            (unit != UNIT_DIV || plan->divides))
+            findings_fail(problem.findings, fields_place(problem, "machine"),
+                          tr("the machine has no class `%s`"), UNIT_NAMES[unit]);
+}
+
+const void *modulo_plan(Fields draw, Fields problem) {
+    const Range any = {0, MODULO_MOST_CYCLE};
+    ModuloPlan *plan = NEW(draw.findings->arena, ModuloPlan);
+    problem_read_kind(draw.findings, problem.map, &plan->kind);
+    plan->keys = problem.map;
+    plan->has_loop = fields_get(problem, "kernel") || fields_get(problem, "operations");
+    plan->draws_kernel = fields_choice(draw, "form", NAMES("graph", "kernel"), 0) ||
+                         plan->kind == KIND_modulo_conditional ||
+                         names_find(reader_of(plan->kind)->keys, "operations") < 0;
+    const Fields latency = fields_open(draw.findings, fields_get(draw, "latency"), UNIT_NAMES);
+    for (int unit = 0; unit < UNIT_COUNT; unit++)
+        plan->latency[unit] =
+            fields_range(latency, UNIT_NAMES[unit], (Range){1, 100}, (Range){0, 0});
+    plan->divides = fields_flag(draw, "division", false);
+    plan->recurrences = fields_range(draw, "recurrences", (Range){0, 10}, (Range){1, 1});
+    plan->distance = fields_range(draw, "distance", (Range){1, 8}, (Range){1, 2});
+    plan->operations =
+        fields_range(draw, "operations", (Range){3, 40}, plan->has_loop ? any : (Range){8, 8});
+    plan->bound = (BoundWish)fields_choice(
+        draw, "bound", NAMES("resource", "recurrence", "out-of-reach", "any"), BOUND_ANY);
+    plan->ii = fields_range(draw, "ii", any, any);
+    plan->stages = fields_range(draw, "stages", any, any);
+    plan->unroll = fields_range(draw, "unroll", any, any);
+    plan->winner = (WinnerWish)fields_choice(draw, "winner", NAMES("predicated", "reduced", "any"),
+                                             WINNER_ANY);
+    plan->iterations = fields_range(draw, "iterations", any, any);
+    plan->cycles = fields_range(draw, "cycles", any, any);
+    if (!plan->has_loop)
+        check_classes(problem, plan);
+    else if (plan->kind == KIND_modulo_table)
+        modulo_problem_read(problem, true);
+    else
+        reader_of(plan->kind)->read(problem);
+    return plan;
+}
+
+static void draw_latencies(const ModuloPlan *plan, Draw *draw) {
+    Arena *arena = draw->arena;
+    const Node *own = node_get(plan->keys, "machine");
+    const bool is_map = own && own->type == NODE_MAP;
+    Node *machine = is_map ? node_copy(arena, own) : node_new(arena, NODE_MAP);
+    if (own && !is_map)
+        node_set(arena, machine, "base", own);
+    const Node *given = node_get(machine, "latency");
+    Node *latency = given ? node_copy(arena, given) : node_new(arena, NODE_MAP);
+    for (int unit = 0; unit < UNIT_COUNT; unit++)
+        if (plan->latency[unit].most)
+            node_set(arena, latency, UNIT_NAMES[unit],
+                     node_number(arena, random_in(draw->random, plan->latency[unit])));
+    node_set(arena, machine, "latency", latency);
+    if (latency->entries.count)
+        node_set(arena, draw->keys, "machine", machine);
+}
+
+static void draw_loop(const ModuloPlan *plan, Draw *draw) {
+    LoopShape shape = {.distance = plan->distance,
+                       .divides = plan->divides,
+                       .has_if = plan->kind == KIND_modulo_conditional};
+    shape.operations = random_in(draw->random, plan->operations);
+    shape.recurrences = random_in(draw->random, plan->recurrences);
+    (plan->draws_kernel ? modulo_draw_kernel : modulo_draw_graph)(draw, &shape);
+}
+
+// A table's problem has no schedule yet.
+static const ModuloProblem *read_drawn(const ModuloPlan *plan, const Draw *draw) {
+    Findings findings = {.arena = draw->arena};
+    Node *root = node_copy(draw->arena, plan->keys);
+    node_merge(draw->arena, root, draw->keys);
+    const Fields fields = fields_open_any(&findings, root);
+    const ModuloProblem *problem = plan->kind == KIND_modulo_table
+                                       ? modulo_problem_read(fields, true)
+                                       : reader_of(plan->kind)->read(fields);
+    return findings.errors ? NULL : problem;
+}
+
+const char *modulo_draw_problem(const ModuloPlan *plan, Draw *draw, const ModuloProblem **problem) {
+    draw_latencies(plan, draw);
+    if (!plan->has_loop)
+        draw_loop(plan, draw);
+    *problem = read_drawn(plan, draw);
+    if (!*problem)
+        return plan->has_loop ? "latency" : "operations";
+    const int count = (*problem)->loop.graph.ops.count;
+    if (!range_has(plan->operations, count))
+        return "operations";
+    if ((*problem)->kernel && !node_get(plan->keys, "names")) {
+        const Node *names = modulo_draw_names(draw, count);
+        node_set(draw->arena, draw->keys, "names", names);
+        for (int op = 0; op < count; op++)
+            (*problem)->loop.graph.ops.items[op].name = names->items.items[op]->text;
+    }
+    return NULL;
+}
+
+const char *modulo_draw_least(const ModuloPlan *plan, Draw *draw, const ModuloProblem *problem,
+                              LeastIi *least) {
+    const ModuloGraph *graph = &problem->loop.graph;
+    const IiBounds *bounds = &problem->loop.bounds;
+    if ((plan->bound == BOUND_RESOURCE && bounds->res_mii <= bounds->rec_mii) ||
+        (plan->bound == BOUND_RECURRENCE && bounds->rec_mii <= bounds->res_mii))
+        return "bound";
+    if (bounds->mii > plan->ii.most)
+        return "ii";
+    *least = modulo_least_ii(draw->arena, graph, problem->conflicts);
+    const bool is_out_of_reach = least->schedule.ii > bounds->mii;
+    if (plan->bound != BOUND_ANY && is_out_of_reach != (plan->bound == BOUND_OUT_OF_REACH))
+        return "bound";
+    if (!least->is_proved || !range_has(plan->ii, least->schedule.ii))
+        return "ii";
+    if (!range_has(plan->stages, modulo_stages(graph, &least->schedule)))
+        return "stages";
+    if (!range_has(plan->unroll, modulo_lifetimes(draw->arena, graph, &least->schedule).unroll))
+        return "unroll";
+    return NULL;
+}
+
+const char *modulo_draw_scheduled(const void *plan, Draw *draw) {
+    const ModuloProblem *problem;
+    LeastIi least;
+    const char *unmet = modulo_draw_problem(plan, draw, &problem);
+    return unmet ? unmet : modulo_draw_least(plan, draw, problem, &least);
+}

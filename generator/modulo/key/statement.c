@@ -1,0 +1,110 @@
+#include "generator/modulo/key/statement.h"
+
+#include "base/document/writers.h"
+#include "sim/modulo/schedule/figures.h"
+
+static Grid *operation_table(Arena *arena, const ModuloGraph *graph, bool shows_units) {
+    Grid *grid = grid_with_headings(
+        arena, NAMES("op", tr("does"), tr("latency"), shows_units ? tr("takes") : NULL));
+    EACH(op, graph->ops) {
+        const char *text = op->text;
+        if (op->conditional)
+            text = arena_printf(arena, "(%s%s) %s", op->is_else ? "else" : "then",
+                                op->conditional > 1 ? modulo_number(arena, op->conditional) : "",
+                                text);
+        const char *takes = reservation_text(arena, &graph->machine, op->uses);
+        grid_add_texts(grid, NAMES(op->name, text, modulo_number(arena, op->latency),
+                                   shows_units ? takes : NULL));
+    }
+    return grid;
+}
+
+void modulo_state_loop(Document *document, const ModuloProblem *problem, bool shows_units) {
+    Arena *arena = document->arena;
+    const ModuloGraph *graph = &problem->loop.graph;
+    if (problem->kernel)
+        document_code(document, kernel_language(problem->kernel), problem->kernel->source->text);
+    document_paragraph(document, "%s",
+                       tr("One iteration has these operations, and no others: counting and "
+                          "addresses cost nothing."));
+    document_grid(document, operation_table(arena, graph, shows_units));
+    if (!graph->arcs.count)
+        return;
+    document_paragraph(document, "%s",
+                       tr("These are all of its dependences. An arc of distance d leads to the "
+                          "iteration that comes d later."));
+    Grid *arcs = grid_with_headings(
+        arena, NAMES(tr("from"), tr("to"), tr("distance"), tr("latency"), tr("type")));
+    EACH(arc, graph->arcs)
+        grid_add_texts(arcs,
+                       NAMES(modulo_name(graph, arc->from), modulo_name(graph, arc->to),
+                             modulo_number(arena, arc->distance),
+                             modulo_number(arena, arc->latency), MODULO_ARC_NAMES[arc->type]));
+    document_grid(document, arcs);
+    document_diagram(document, modulo_diagram(arena, graph, (IntList){0}));
+}
+
+void modulo_state_machine(Document *document, const ModuloGraph *graph) {
+    Buffer units = {.arena = document->arena};
+    EACH(resource, graph->machine.resources)
+        buffer_join(&units, ", ",
+                    arena_printf(document->arena, "%d `%s`", resource->count, resource->name));
+    document_heading(document, 3, "%s", tr("The rules"));
+    document_item(document, tr("In each cycle the machine has: %s."), buffer_text(&units));
+    document_item(document, "%s",
+                  tr("An operation takes its unit in its first cycle only. `unit@2` takes it two "
+                     "cycles after the start instead, and `unit@0..3` for four cycles."));
+    if (graph->machine.limits_issue)
+        document_item(document, "%s", tr("Every operation also takes one `issue` as it starts."));
+}
+
+void modulo_state_bounds(Document *document) {
+    document_item(document, "%s",
+                  tr("ResMII is the largest, over the units, of the uses in one iteration divided "
+                     "by how many the machine has, rounded up. Each cycle taken is one use."));
+    document_item(document, "%s",
+                  tr("RecMII is the largest, over the graph's cycles, of the total latency divided "
+                     "by the total distance, rounded up. With no cycle it is 0."));
+}
+
+void modulo_state_schedule_rules(Document *document) {
+    document_item(document, "%s",
+                  tr("A schedule gives each operation a start cycle t, counted from 0. A new "
+                     "iteration starts every II cycles."));
+    document_item(document, "%s",
+                  tr("Every arc needs t(to) + II x distance >= t(from) + latency."));
+    document_item(document, "%s",
+                  tr("A unit that is taken in cycle c is booked in slot c mod II, and no slot may "
+                     "book more of a unit than the machine has."));
+    document_item(document, "%s",
+                  tr("Any valid schedule at the target is right. A valid one at a higher II earns "
+                     "part of the marks."));
+}
+
+void modulo_state_stages(Document *document) {
+    document_item(document, "%s",
+                  tr("The stages are the cycles from the first start to the last, both included, "
+                     "divided by II and rounded up."));
+}
+
+void modulo_state_answer(Document *document, const char *instructions, const char *example) {
+    document_heading(document, 3, "%s", tr("Your answer"));
+    document_paragraph(document, "%s %s", instructions, tr("For another loop:"));
+    document_code(document, "", example);
+}
+
+Grid *modulo_start_table(Arena *arena, const ModuloGraph *graph, const ModuloSchedule *schedule) {
+    Grid *grid = grid_with_headings(arena, NAMES("op", "cycle"));
+    grid->type = schedule ? GRID_TABLE : GRID_FORM;
+    for (int op = 0; op < graph->ops.count; op++)
+        grid_add_texts(grid, NAMES(modulo_name(graph, op),
+                                   schedule ? modulo_number(arena, schedule->start[op]) : ""));
+    return grid;
+}
+
+const char *modulo_sheet_text(Arena *arena, const char *values, const Grid *table) {
+    Buffer out = {.arena = arena};
+    buffer_add(&out, values);
+    grid_write_csv(&out, table, ';');
+    return buffer_text(&out);
+}

@@ -1,0 +1,18 @@
+// Solving a loop, and holding its least II against the problem's target.
+#pragma once
+
+#include "generator/make/maker.h"
+#include "generator/modulo/search/least.h"
+#include "sim/modulo/problems.h"
+
+// Warns if the II is not proved least, or if it misses the target.
+LeastIi modulo_solve_loop(Findings *findings, const Problem *problem, const ModuloLoop *loop);
+// The size of the loop, its bounds, the II and how it was found, and the schedule's registers.
+void modulo_measure_least(Metrics *metrics, const ModuloGraph *graph, const LeastIi *least);
+
+// Sets `key` of the target to the solution's `metric`, or to the file's own target if that is
+// easier. Unless the solution is `proved`, it makes the problem unreadable instead.
+void modulo_set_target(Arena *arena, const Solution *solution, const char *metric,
+                       const ModuloLoop *loop, const char *key, Node *keys);
+// A Maker's `complete`, for `target: {ii: K}`.
+void modulo_complete(Arena *arena, const Problem *problem, const Solution *solution, Node *keys);

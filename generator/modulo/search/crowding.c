@@ -1,0 +1,86 @@
+#include "generator/modulo/search/crowding.h"
+
+#include <stdlib.h>
+
+// The cycles, counted from the anchor's start, in which one booking can fall.
+typedef struct {
+    int op;
+    Range cycles;
+} Window;
+
+typedef LIST(Window) Windows;
+
+static int compare_ends(const void *left, const void *right) {
+    const Window *a = left;
+    const Window *b = right;
+    if (a->cycles.most != b->cycles.most)
+        return a->cycles.most - b->cycles.most;
+    return a->op != b->op ? a->op - b->op : a->cycles.least - b->cycles.least;
+}
+
+// A window of II cycles or more rules out no slot.
+static void collect_windows(Arena *arena, const ModuloGraph *graph, const int64_t *gaps, int ii,
+                            const Crowd *crowd, Windows *windows) {
+    const int count = graph->ops.count;
+    windows->count = 0;
+    for (int op = 0; op < count; op++) {
+        const int64_t least = gaps[crowd->anchor * count + op];
+        const int64_t most = -gaps[op * count + crowd->anchor];
+        if (most - least >= ii)
+            continue;
+        EACH(use, graph->ops.items[op].uses)
+            if (use->resource == crowd->resource)
+                PUSH(arena, *windows,
+                     (Window){op, {(int)least + use->cycle, (int)most + use->cycle}});
+    }
+    if (windows->count)
+        qsort(windows->items, (size_t)windows->count, sizeof(Window), compare_ends);
+}
+
+static bool overfills(Windows windows, int units, Crowd *crowd) {
+    EACH(first, windows) {
+        crowd->cycles.least = first->cycles.least;
+        crowd->bookings = 0;
+        EACH(window, windows) {
+            if (window->cycles.least < first->cycles.least)
+                continue;
+            crowd->cycles.most = window->cycles.most;
+            if (++crowd->bookings >
+                (int64_t)units * (window->cycles.most - first->cycles.least + 1))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void name_members(Arena *arena, Windows windows, Crowd *crowd) {
+    crowd->bookings = 0;
+    EACH(window, windows) {
+        if (window->cycles.least < crowd->cycles.least || window->cycles.most > crowd->cycles.most)
+            continue;
+        crowd->bookings++;
+        if (int_list_find(crowd->ops, window->op) < 0)
+            PUSH(arena, crowd->ops, window->op);
+    }
+    int_list_sort(&crowd->ops);
+}
+
+bool modulo_find_crowd(Arena *arena, const ModuloGraph *graph, const int64_t *gaps, int ii,
+                       Crowd *crowd) {
+    // The test is quadratic in the windows.
+    enum { MOST_WINDOWS = 500 };
+    Windows windows = {0};
+    for (int anchor = 0; anchor < graph->ops.count; anchor++) {
+        for (int resource = 0; resource < graph->machine.resources.count; resource++) {
+            Crowd found = {.anchor = anchor, .resource = resource};
+            collect_windows(arena, graph, gaps, ii, &found, &windows);
+            if (windows.count <= MOST_WINDOWS &&
+                overfills(windows, graph->machine.resources.items[resource].count, &found)) {
+                name_members(arena, windows, &found);
+                *crowd = found;
+                return true;
+            }
+        }
+    }
+    return false;
+}

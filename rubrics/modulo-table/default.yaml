@@ -1,0 +1,5 @@
+format: 1
+description: Four fifths of the marks are shared among the table's entries, and the rest among the values.
+criteria:
+  - {id: table, weight: 80, metric: table}
+  - {id: values, weight: 20, metric: values}

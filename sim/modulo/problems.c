@@ -1,0 +1,196 @@
+#include "sim/modulo/problems.h"
+
+#include "base/text/strings.h"
+#include "sim/modulo/graph/derived.h"
+#include "sim/modulo/graph/written.h"
+#include "sim/problem/problem.h"
+
+#define MACHINE_KEYS "machine", "units", "issue_width"
+#define LOOP_KEYS MACHINE_KEYS, "kernel", "renaming", "names", "operations", "arcs"
+
+static void refuse(Fields fields, const char *const *keys, const char *message) {
+    for (; *keys; keys++)
+        if (fields_get(fields, *keys))
+            findings_fail(fields.findings, fields_place(fields, *keys), message, *keys);
+}
+
+static void read_graph(Fields fields, bool needs_units, ModuloProblem *problem) {
+    ModuloGraph *graph = &problem->loop.graph;
+    if (fields_get(fields, "kernel")) {
+        refuse(fields, NAMES("operations", "arcs"), tr("a problem with a `kernel` has no `%s`"));
+        const Source *source = fields_code(fields, "kernel");
+        problem->kernel = source ? kernel_parse(fields.findings, source) : NULL;
+        if (problem->kernel)
+            modulo_derive(fields, problem->kernel, graph);
+    } else if (fields_get(fields, "operations")) {
+        refuse(fields, NAMES("renaming", "names"), tr("`%s` needs a `kernel`"));
+        modulo_read_written(fields, needs_units, graph);
+    } else {
+        findings_fail(fields.findings, fields_place(fields, "operations"), "%s",
+                      tr("give a `kernel`, or `operations` and `arcs`"));
+    }
+}
+
+static void find_bounds(Arena *arena, ModuloLoop *loop) {
+    loop->bounds = modulo_bounds(arena, &loop->graph);
+    loop->target = loop->bounds.mii;
+}
+
+ModuloProblem *modulo_problem_read(Fields fields, bool needs_units) {
+    ModuloProblem *problem = NEW(fields.findings->arena, ModuloProblem);
+    problem->loop.graph.machine = vliw_read(fields);
+    if (fields_ok(fields))
+        read_graph(fields, needs_units, problem);
+    problem->conflicts =
+        fields_int(fields, "search_conflicts", (Range){0, 1000 * 1000 * 1000}, MODULO_CONFLICTS);
+    if (!fields_ok(fields))
+        return NULL;
+    find_bounds(fields.findings->arena, &problem->loop);
+    return problem;
+}
+
+static Fields open_target(Fields fields, const char *const *keys) {
+    const Node *target = fields_get(fields, "target");
+    if (!target || !text_equals(target->text, MODULO_UNPROVED))
+        return fields_open(fields.findings, target, keys);
+    findings_fail(fields.findings, fields.map->place, "%s",
+                  tr("this problem cannot be handed out, as its target is not proved least"));
+    return fields_open(fields.findings, NULL, keys);
+}
+
+static void read_target(Fields target, const char *key, ModuloLoop *loop) {
+    loop->states_target = fields_get(target, key) != NULL;
+    loop->target = fields_int(target, key, (Range){1, MODULO_MOST_CYCLE}, loop->target);
+    if (loop->target < loop->bounds.mii)
+        findings_fail(target.findings, fields_place(target, key),
+                      tr("no schedule meets this target, as the bounds need an II of %d"),
+                      loop->bounds.mii);
+}
+
+static const void *read_bounds(Fields fields) {
+    return modulo_problem_read(fields, true);
+}
+
+static ModuloProblem *read_with_target(Fields fields) {
+    ModuloProblem *problem = modulo_problem_read(fields, true);
+    const Fields target = open_target(fields, NAMES("ii"));
+    if (problem)
+        read_target(target, "ii", &problem->loop);
+    return problem;
+}
+
+static const void *read_schedule(Fields fields) {
+    return read_with_target(fields);
+}
+
+static void check_given(Fields starts, const ModuloProblem *problem) {
+    const ModuloGraph *graph = &problem->loop.graph;
+    const Breaches breaches = modulo_breaches(starts.findings->arena, graph, &problem->given);
+    if (breaches.arcs.count) {
+        const ModuloArc *arc = &graph->arcs.items[breaches.arcs.items[0]];
+        findings_fail(starts.findings, fields_place(starts, modulo_name(graph, arc->to)),
+                      tr("`%s` starts too early for the arc from `%s`"),
+                      modulo_name(graph, arc->to), modulo_name(graph, arc->from));
+    } else if (breaches.slots.count) {
+        const Booking *cell = &breaches.slots.items[0];
+        findings_fail(starts.findings, fields_place(starts, modulo_name(graph, LAST(cell->ops))),
+                      tr("`%s` is overbooked in slot %d, by %s"),
+                      graph->machine.resources.items[cell->resource].name, cell->slot,
+                      modulo_op_names(starts.findings->arena, graph, cell->ops));
+    }
+}
+
+static const void *read_table(Fields fields) {
+    // A table that someone fills in by hand.
+    enum { MOST_SLOTS = 100 };
+    Findings *findings = fields.findings;
+    ModuloProblem *problem = modulo_problem_read(fields, true);
+    if (!problem || !fields_require(fields, "schedule"))
+        return NULL;
+    const ModuloGraph *graph = &problem->loop.graph;
+    const Fields given =
+        fields_open(findings, fields_get(fields, "schedule"), NAMES("ii", "start"));
+    if (!given.map || !fields_require(given, "ii") || !fields_require(given, "start"))
+        return NULL;
+    problem->given = modulo_schedule_new(findings->arena, graph,
+                                         fields_int(given, "ii", (Range){1, MOST_SLOTS}, 1));
+    StringList names = {0};
+    EACH(op, graph->ops)
+        PUSH(findings->arena, names, op->name);
+    PUSH(findings->arena, names, NULL);
+    const Fields starts = fields_open(findings, fields_get(given, "start"), names.items);
+    for (int op = 0; starts.map && op < graph->ops.count; op++)
+        if (fields_require(starts, names.items[op]))
+            problem->given.start[op] =
+                fields_int(starts, names.items[op], (Range){0, MODULO_MOST_CYCLE}, 0);
+    if (fields_ok(fields))
+        check_given(starts, problem);
+    return problem;
+}
+
+static const void *read_conditional(Fields fields) {
+    Findings *findings = fields.findings;
+    ModuloProblem *problem = modulo_problem_read(fields, true);
+    const Fields target = open_target(fields, NAMES("predicated", "reduced"));
+    if (!problem ||
+        !modulo_reduce(findings, fields_place(fields, problem->kernel ? "kernel" : "operations"),
+                       &problem->loop.graph, &problem->reduction))
+        return NULL;
+    problem->reduced.graph = problem->reduction.graph;
+    find_bounds(findings->arena, &problem->reduced);
+    read_target(target, "predicated", &problem->loop);
+    read_target(target, "reduced", &problem->reduced);
+    return problem;
+}
+
+static const void *read_recognition(Fields fields) {
+    enum { USUAL_WINDOW = 4 };
+    Arena *arena = fields.findings->arena;
+    ModuloProblem *problem = modulo_problem_read(fields, false);
+    const int window = fields_int(fields, "window", (Range){1, MODULO_MOST_DISTANCE}, 0);
+    if (!problem)
+        return NULL;
+    ModuloGraph *graph = &problem->loop.graph;
+    if (window || !petri_is_bounded(arena, graph)) {
+        petri_add_window(arena, graph, window ? window : USUAL_WINDOW);
+        find_bounds(arena, &problem->loop);
+    }
+    if (!petri_run(arena, graph, &problem->run))
+        findings_fail(fields.findings,
+                      fields_place(fields, problem->kernel ? "kernel" : "operations"),
+                      tr("no pattern repeats within %d cycles and %d tokens; shorten the latencies "
+                         "or the `window`"),
+                      PETRI_MOST_CYCLES, PETRI_MOST_TOKENS);
+    return problem;
+}
+
+static const void *read_code(Fields fields) {
+    ModuloProblem *problem = fields_require(fields, "kernel") ? read_with_target(fields) : NULL;
+    if (!problem)
+        return NULL;
+    problem->rules.min_iterations = fields_int(fields, "min_iterations", (Range){1, 200}, 24);
+    problem->rules.max_unroll = fields_int(fields, "max_unroll", (Range){1, 64}, 16);
+    problem->rules.rotates = fields_flag(fields, "rotating", false);
+    if (problem->kernel->fixed_n)
+        findings_fail(fields.findings, fields_place(fields, "kernel"), "%s",
+                      tr("bundles are timed as N grows, so the loop must run up to N"));
+    if (!problem->loop.graph.machine.classes[UNIT_INT].latency)
+        findings_fail(fields.findings, fields_place(fields, "machine"), "%s",
+                      tr("the machine needs the class `int`, for moves"));
+    return problem;
+}
+
+const Reader modulo_bounds_reader = {NAMES(LOOP_KEYS), "values", read_bounds};
+const Reader modulo_schedule_reader = {NAMES(LOOP_KEYS, "target", "search_conflicts"),
+                                       "modulo-schedule", read_schedule};
+const Reader modulo_registers_reader = {NAMES(LOOP_KEYS, "target", "search_conflicts"),
+                                        "modulo-registers", read_schedule};
+const Reader modulo_conditional_reader = {NAMES(LOOP_KEYS, "target", "search_conflicts"),
+                                          "modulo-schedule", read_conditional};
+const Reader modulo_table_reader = {NAMES(LOOP_KEYS, "schedule"), "modulo-table", read_table};
+const Reader kernel_recognition_reader = {NAMES(LOOP_KEYS, "window"), "modulo-table",
+                                          read_recognition};
+const Reader vliw_code_reader = {NAMES(MACHINE_KEYS, "kernel", "names", "target",
+                                       "search_conflicts", "min_iterations", "max_unroll",
+                                       "rotating"),
+                                 "vliw-code", read_code};
