@@ -49,15 +49,6 @@ ModuloProblem *modulo_problem_read(Fields fields, bool needs_units) {
     return problem;
 }
 
-static Fields open_target(Fields fields, const char *const *keys) {
-    const Node *target = fields_get(fields, "target");
-    if (!target || !text_equals(target->text, MODULO_UNPROVED))
-        return fields_open(fields.findings, target, keys);
-    findings_fail(fields.findings, fields.map->place, "%s",
-                  tr("this problem cannot be handed out, as its target is not proved least"));
-    return fields_open(fields.findings, NULL, keys);
-}
-
 static void read_target(Fields target, const char *key, ModuloLoop *loop) {
     loop->states_target = fields_get(target, key) != NULL;
     loop->target = fields_int(target, key, (Range){1, MODULO_MOST_CYCLE}, loop->target);
@@ -73,7 +64,7 @@ static const void *read_bounds(Fields fields) {
 
 static ModuloProblem *read_with_target(Fields fields) {
     ModuloProblem *problem = modulo_problem_read(fields, true);
-    const Fields target = open_target(fields, NAMES("ii"));
+    const Fields target = fields_open(fields.findings, fields_get(fields, "target"), NAMES("ii"));
     if (problem)
         read_target(target, "ii", &problem->loop);
     return problem;
@@ -131,7 +122,8 @@ static const void *read_table(Fields fields) {
 static const void *read_conditional(Fields fields) {
     Findings *findings = fields.findings;
     ModuloProblem *problem = modulo_problem_read(fields, true);
-    const Fields target = open_target(fields, NAMES("predicated", "reduced"));
+    const Fields target =
+        fields_open(findings, fields_get(fields, "target"), NAMES("predicated", "reduced"));
     if (!problem ||
         !modulo_reduce(findings, fields_place(fields, problem->kernel ? "kernel" : "operations"),
                        &problem->loop.graph, &problem->reduction))

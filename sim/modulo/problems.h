@@ -10,9 +10,6 @@
 // The exact search's budget at one II, unless a problem sets `search_conflicts`.
 enum { MODULO_CONFLICTS = 200 * 1000 };
 
-// The `target` that `generate` sets when it has no proof. No problem with it can be read.
-#define MODULO_UNPROVED "unproved"
-
 // Something to schedule, and the II that earns full marks.
 typedef struct {
     ModuloGraph graph;

@@ -2,24 +2,34 @@
 
 #include "sim/modulo/schedule/lifetimes.h"
 
-LeastIi modulo_solve_loop(Findings *findings, const Problem *problem, const ModuloLoop *loop) {
-    const ModuloProblem *data = problem->data;
-    const LeastIi least = modulo_least_ii(findings->arena, &loop->graph, data->conflicts);
+Place modulo_target_place(const Problem *problem) {
     const Node *target = node_get(problem->root, "target");
-    const Place place = target ? target->place : place_whole(problem->root->place.source);
-    if (!least.is_proved) {
-        findings_warning(findings, NULL, place,
-                         tr("II = %d is the best found, but not proved least"), least.schedule.ii);
+    return target ? target->place : place_whole(problem->root->place.source);
+}
+
+bool modulo_solve_loop(Findings *findings, const Problem *problem, const Solution *solution,
+                       const ModuloLoop *loop, LeastIi *least) {
+    const ModuloProblem *data = problem->data;
+    const Place place = modulo_target_place(problem);
+    *least = modulo_least_ii(findings->arena, &loop->graph, data->conflicts);
+    const int ii = least->schedule.ii;
+    if (least->is_proved &&
+        (ii <= loop->target || (solution->is_handed_out && !loop->states_target)))
+        return true;
+    // A flaw that `solve` warns of must not reach a student.
+    void (*report)(Findings *, const Code *, Place, const char *, ...) =
+        solution->is_handed_out ? findings_error : findings_warning;
+    if (least->is_proved) {
+        report(findings, NULL, place, tr("II = %d is out of reach; the least is %d"), loop->target,
+               ii);
+        findings_hint(findings, "%s",
+                      tr("No answer earns full marks until `target` can be reached."));
+    } else {
+        report(findings, NULL, place, tr("II = %d is the best found, but not proved least"), ii);
         findings_hint(findings, tr("The exact search had %d conflicts; raise `search_conflicts`."),
                       data->conflicts);
-    } else if (least.schedule.ii > loop->target) {
-        findings_warning(findings, NULL, place, tr("II = %d is out of reach; the least is %d"),
-                         loop->target, least.schedule.ii);
-        findings_hint(findings, "%s",
-                      tr("Full marks need a `target` that can be reached. `generate` sets one in "
-                         "the problems that it hands out."));
     }
-    return least;
+    return !solution->is_handed_out;
 }
 
 void modulo_measure_least(Metrics *metrics, const ModuloGraph *graph, const LeastIi *least) {
@@ -39,10 +49,6 @@ void modulo_measure_least(Metrics *metrics, const ModuloGraph *graph, const Leas
 
 void modulo_set_target(Arena *arena, const Solution *solution, const char *metric,
                        const ModuloLoop *loop, const char *key, Node *keys) {
-    if (metrics_find(&solution->metrics, "proved")->number == 0) {
-        node_set(arena, keys, "target", node_text(arena, MODULO_UNPROVED));
-        return;
-    }
     const Node *given = node_get(keys, "target");
     Node *target =
         given && given->type == NODE_MAP ? node_copy(arena, given) : node_new(arena, NODE_MAP);

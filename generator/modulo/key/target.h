@@ -5,13 +5,15 @@
 #include "generator/modulo/search/least.h"
 #include "sim/modulo/problems.h"
 
-// Warns if the II is not proved least, or if it misses the target.
-LeastIi modulo_solve_loop(Findings *findings, const Problem *problem, const ModuloLoop *loop);
+// If the II is not proved least, or misses the target, it warns; for a problem that is to be handed
+// out it fails instead.
+bool modulo_solve_loop(Findings *findings, const Problem *problem, const Solution *solution,
+                       const ModuloLoop *loop, LeastIi *least);
+Place modulo_target_place(const Problem *problem);
 // The size of the loop, its bounds, the II and how it was found, and the schedule's registers.
 void modulo_measure_least(Metrics *metrics, const ModuloGraph *graph, const LeastIi *least);
 
-// Sets `key` of the target to the solution's `metric`, or to the file's own target if that is
-// easier. Unless the solution is `proved`, it makes the problem unreadable instead.
+// Sets `key` of the target to the solution's `metric`, or to the file's own if that is easier.
 void modulo_set_target(Arena *arena, const Solution *solution, const char *metric,
                        const ModuloLoop *loop, const char *key, Node *keys);
 // A Maker's `complete`, for `target: {ii: K}`.

@@ -84,8 +84,11 @@ static bool solve_modulo_conditional(Findings *findings, const Problem *problem,
                                      Solution *solution) {
     Arena *arena = findings->arena;
     const ModuloProblem *data = problem->data;
-    const LeastIi predicated = modulo_solve_loop(findings, problem, &data->loop);
-    const LeastIi reduced = modulo_solve_loop(findings, problem, &data->reduced);
+    LeastIi predicated;
+    LeastIi reduced;
+    if (!modulo_solve_loop(findings, problem, solution, &data->loop, &predicated) ||
+        !modulo_solve_loop(findings, problem, solution, &data->reduced, &reduced))
+        return false;
     solution->trace = scheme_table(arena, data, &predicated, &reduced);
     solution->answer = modulo_sheet_text(
         arena,

@@ -25,7 +25,9 @@ static bool solve_modulo_registers(Findings *findings, const Problem *problem, S
     Arena *arena = findings->arena;
     const ModuloProblem *data = problem->data;
     const ModuloGraph *graph = &data->loop.graph;
-    const LeastIi least = modulo_solve_loop(findings, problem, &data->loop);
+    LeastIi least;
+    if (!modulo_solve_loop(findings, problem, solution, &data->loop, &least))
+        return false;
     const Lifetimes lifetimes = modulo_lifetimes(arena, graph, &least.schedule);
     solution->trace = lifetime_table(arena, graph, &least.schedule);
     solution->answer = modulo_sheet_text(

@@ -9,7 +9,9 @@ static bool solve_modulo_schedule(Findings *findings, const Problem *problem, So
     Arena *arena = findings->arena;
     const ModuloProblem *data = problem->data;
     const ModuloGraph *graph = &data->loop.graph;
-    const LeastIi least = modulo_solve_loop(findings, problem, &data->loop);
+    LeastIi least;
+    if (!modulo_solve_loop(findings, problem, solution, &data->loop, &least))
+        return false;
     const Grid *starts = modulo_start_table(arena, graph, &least.schedule);
     solution->answer = modulo_sheet_text(arena,
                                          arena_printf(arena, "ResMII = %d\nRecMII = %d\nII = %d\n",
