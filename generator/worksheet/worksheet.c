@@ -2,8 +2,7 @@
 
 #include "base/text/strings.h"
 
-void questions_describe(Document *document, const Questions *questions) {
-    document_heading(document, 3, "%s", tr("Your answer"));
+void questions_list(Document *document, const Questions *questions) {
     for (int i = 0; i < questions->key.entries.count; i++) {
         const Entry *entry = &questions->key.entries.items[i];
         if (questions->is_asked[i])
@@ -18,6 +17,11 @@ void questions_describe(Document *document, const Questions *questions) {
                           "one slip costs once. That holds for any one slip, and for several as "
                           "long as you have no more slips than values that are right as they "
                           "stand."));
+}
+
+void questions_describe(Document *document, const Questions *questions) {
+    document_heading(document, 3, "%s", tr("Your answer"));
+    questions_list(document, questions);
 }
 
 Template questions_template(Arena *arena, const Questions *questions) {

@@ -4,7 +4,8 @@
 #include "generator/make/maker.h"
 #include "sim/worksheet/worksheet.h"
 
-// The section "Your answer": what is asked, and how it is written and marked.
+// What is asked, and how it is written and marked; and the same under the heading "Your answer".
+void questions_list(Document *document, const Questions *questions);
 void questions_describe(Document *document, const Questions *questions);
 Template questions_template(Arena *arena, const Questions *questions);
 // Sets the answer, a metric for each entry and one for how many are asked, and the steps.

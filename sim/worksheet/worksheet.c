@@ -42,17 +42,24 @@ bool entry_allows(const Entry *entry, Fraction value) {
     return fraction_is_known(value) && fraction_equals(value, entry->value);
 }
 
-Questions questions_read(Fields fields, Work *work, const void *data) {
-    Arena *arena = fields.findings->arena;
+Questions questions_make(Arena *arena, Work *work, const void *data) {
     Questions questions = {work, data, {.arena = arena}, NULL};
     work(&questions.key, data);
-    const int count = questions.key.entries.count;
-    questions.is_asked = NEW_ARRAY(arena, bool, count);
+    questions.is_asked = NEW_ARRAY(arena, bool, questions.key.entries.count);
+    for (int i = 0; i < questions.key.entries.count; i++)
+        questions.is_asked[i] = !questions.key.entries.items[i].is_optional;
+    return questions;
+}
+
+Questions questions_read(Fields fields, Work *work, const void *data) {
+    Arena *arena = fields.findings->arena;
+    const Questions questions = questions_make(arena, work, data);
     const NodeList asked = fields_list(fields, "ask");
     const bool asks_all = asked.count == 1 && text_equals(asked.items[0]->text, "all");
     StringList names = {0};
     EACH(entry, questions.key.entries) {
-        questions.is_asked[names.count] = asks_all || (!asked.count && !entry->is_optional);
+        if (asked.count)
+            questions.is_asked[names.count] = asks_all;
         PUSH(arena, names, entry_name(arena, entry));
     }
     for (int i = 0; !asks_all && i < asked.count; i++) {

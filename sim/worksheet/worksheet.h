@@ -59,5 +59,7 @@ const char *entry_name(Arena *arena, const Entry *entry);
 const char *entry_text(Arena *arena, const Entry *entry);
 bool entry_allows(const Entry *entry, Fraction value);
 
-// Works the key out and reads the problem's `ask`: `all`, or a list of names.
+// Works the key out, and asks for all that is not optional.
+Questions questions_make(Arena *arena, Work *work, const void *data);
+// Likewise, unless the problem has an `ask`: `all`, or a list of names.
 Questions questions_read(Fields fields, Work *work, const void *data);
