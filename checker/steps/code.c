@@ -155,11 +155,29 @@ static void mark_speed(Marking *marking, const Examined *examined) {
         loop_explain_stalls(marking->attempt->explanation, examined);
 }
 
+// The latest finding is the one that says the code is wrong.
+static double mark_body(const Marking *marking) {
+    Findings *findings = marking->attempt->findings;
+    const Kernel *kernel = marking->problem->loop->kernel;
+    const InstructionList body = kernel->body->instructions;
+    const IntList slips = slips_find(marking->trial);
+    if (slips.count)
+        findings_reveal(
+            findings,
+            tr("The first operation that your code lacks is number %d of the plain loop, `%s`."),
+            slips.items[0] + 1,
+            kernel_instruction_text(findings->arena, kernel, &body.items[slips.items[0]]));
+    else
+        findings_hint(findings, "%s",
+                      tr("Your code does all that the first iteration needs, so look at the "
+                         "pointers, the branch and any later copies of the body."));
+    const int hopeless = int_max(HOPELESS_SLIPS, body.count / 4);
+    return int_max(0, hopeless - slips.count) / (double)hopeless;
+}
+
 static void mark_run(Marking *marking) {
-    CodeMarks *marks = &marking->marks;
-    const int hopeless = int_max(HOPELESS_SLIPS, marking->problem->loop->graph.count / 4);
-    if (!marks->is_equivalent)
-        marks->body = int_max(0, hopeless - slips_count(marking->trial)) / (double)hopeless;
+    if (!marking->marks.is_equivalent)
+        marking->marks.body = mark_body(marking);
     marking->steady = steady_find(marking->trial->arena, marking->routine, &marking->trial->run);
     if (marking->steady.passes)
         take_pass(marking);

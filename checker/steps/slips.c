@@ -107,7 +107,7 @@ static bool match_operation(Matching *matching, int at) {
     return false;
 }
 
-int slips_count(const Trial *trial) {
+IntList slips_find(const Trial *trial) {
     const Flow *flow = trial->answer.flow;
     Matching matching = {.trial = trial,
                          .terms = flow->terms.items,
@@ -121,12 +121,12 @@ int slips_count(const Trial *trial) {
         matching.end++;
     matching.matches = NEW_ARRAY(trial->arena, Match, matching.end - matching.first);
     match_values(&matching);
-    int slips = 0;
+    IntList slips = {0};
     for (int at = matching.first; at < matching.end; at++) {
         Match *match = match_of(&matching, at);
         if (match && !match->is_done && !match_operation(&matching, at)) {
             match->is_slip = true;
-            slips++;
+            PUSH(trial->arena, slips, matching.terms[at].step);
         }
     }
     return slips;

@@ -4,6 +4,6 @@
 
 #include "checker/loop/verify/verdict.h"
 
-// How many operations of the kernel's first iteration the answer lacks. One that is done rightly on
+// The operations of the kernel's first iteration that the answer lacks. One that is done rightly on
 // the result of an earlier slip is not lacking. The trial's run must have ended by itself.
-int slips_count(const Trial *trial);
+IntList slips_find(const Trial *trial);

@@ -34,10 +34,15 @@ static const char *numbered_code(Arena *arena, const LoopProblem *loop, const ch
     return buffer_text(&out);
 }
 
-static void describe_translate(Document *document) {
+static void describe_translate(Document *document, const StepsProblem *problem) {
     document_paragraph(document, "%s",
                        tr("Write the loop in assembly. Any code that leaves the same results is "
                           "right, and its speed does not count."));
+    if (problem->has_sections)
+        document_paragraph(
+            document, "%s",
+            tr("Below, the plain loop is the translation that goes from left to right, loads each "
+               "element at its first use, and ends with the pointers and the branch."));
 }
 
 static void describe_graph(Document *document, const StepsProblem *problem) {
@@ -47,7 +52,7 @@ static void describe_graph(Document *document, const StepsProblem *problem) {
             tr("Give the dependence graph of your own translation. Number the instructions of its "
                "loop from 1, leaving out the branch and those that work on integer registers "
                "alone. If the translation has more than a slip, the graph is held against the "
-               "plain loop instead, which loads each element at its first use."));
+               "plain loop instead."));
     } else {
         document_paragraph(document, "%s", tr("Give the dependence graph of one iteration:"));
         document_code(document, "", numbered_code(document->arena, problem->loop, ""));
@@ -130,7 +135,7 @@ static void describe_part(Document *document, const StepsProblem *problem, Part 
     else
         document_heading(document, 3, "%s", tr("Your answer"));
     if (part == PART_TRANSLATE)
-        describe_translate(document);
+        describe_translate(document, problem);
     else if (part == PART_GRAPH)
         describe_graph(document, problem);
     else if (part == PART_SPEEDUP)

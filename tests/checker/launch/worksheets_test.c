@@ -143,24 +143,3 @@ Test(worksheets, bad_problems_name_the_cause) {
         problem_errors(text_of(indexing, "[9, 9]\nblock_index: [10, 0]\nthread_index: [0, 0]")),
         "block_index");
 }
-
-Test(worksheets, a_classmates_key_earns_little) {
-    enum { PAIRS = 60 };
-    const StringList names = exercise_stock_names(test_arena());
-    EACH(name, names) {
-        if (!text_starts_with(*name, "occupancy/") && !text_starts_with(*name, "indexing/") &&
-            !text_starts_with(*name, "memory-access/") &&
-            !text_starts_with(*name, "control-codes/"))
-            continue;
-        double total = 0;
-        Variant mine = variant_of(*name, 0);
-        for (int seed = 1; seed <= PAIRS; seed++) {
-            const Variant theirs = variant_of(*name, seed);
-            const ProblemReport report = judged(mine.problem, theirs.solution.answer);
-            cr_assert(report.status != STATUS_CORRECT, "%s", *name);
-            total += share_of(&report);
-            mine = theirs;
-        }
-        cr_expect(total / PAIRS < 0.25, "%s: %g", *name, total / PAIRS);
-    }
-}

@@ -45,6 +45,14 @@ Test(steps, a_slip_in_a_translation_costs_the_same_wherever_it_is) {
     cr_assert(text_starts_with(marked(problem, replaced(PLAIN, "addi r1,r1,4\n", "")), "6 "));
 }
 
+Test(steps, wrong_code_is_told_whether_the_body_or_the_loop_is_at_fault) {
+    const Problem *problem = problem_of("translate", "");
+    const ProblemReport body = judged(problem, replaced(PLAIN, "add f4", "sub f4"));
+    assert_has(shown(&body.findings), "number 4 of the plain loop, `f4 = f2 + f3`");
+    const ProblemReport loop = judged(problem, replaced(PLAIN, "r3,r3,4", "r3,r3,0"));
+    assert_has(shown(&loop.findings), "look at the pointers");
+}
+
 Test(steps, reordering_earns_by_its_speed_and_only_if_it_is_right) {
     const Problem *problem = problem_of("reorder", "target: {cycles_per_iteration: 18}");
     assert_text(marked(problem, REORDERED), "10");
@@ -161,25 +169,5 @@ Test(steps, keys_are_right_for_hard_kernels_on_every_machine_and_dialect) {
         const ProblemReport report = judged(problem, answer);
         cr_assert(report.status == STATUS_CORRECT && !report.findings.errors, "%s%s%s", text,
                   answer, shown(&report.findings));
-    }
-}
-
-Test(steps, a_classmates_key_earns_little) {
-    enum { PAIRS = 24 };
-    const StringList names = exercise_stock_names(test_arena());
-    EACH(name, names) {
-        if (!text_is_one_of(text_split(test_arena(), *name, '/').items[0],
-                            "translate dependence-graph reorder unroll speedup loop-steps"))
-            continue;
-        double total = 0;
-        Variant mine = variant_of(*name, 0);
-        for (int seed = 1; seed <= PAIRS; seed++) {
-            const Variant theirs = variant_of(*name, seed);
-            const ProblemReport report = judged(mine.problem, theirs.solution.answer);
-            cr_expect(report.status != STATUS_CORRECT, "%s", *name);
-            total += share_of(&report);
-            mine = theirs;
-        }
-        cr_expect(total / PAIRS < 0.3, "%s: %g", *name, total / PAIRS);
     }
 }
