@@ -95,7 +95,7 @@ static bool add_instructions(Builder *builder, int left[4]) {
 }
 
 WarpProgramPlan warp_program_plan(Fields draw, Fields problem) {
-    launch_check_keys(problem);
+    empty_launch(problem.findings, problem.map);
     WarpProgramPlan plan = {.problem = problem.map};
     plan.loads = fields_range(draw, "loads", (Range){1, 8}, (Range){2, 2});
     plan.operations = fields_range(draw, "operations", (Range){1, 20}, (Range){3, 3});
@@ -130,14 +130,10 @@ const Launch *drawn_launch(const Node *problem, const Draw *draw) {
     return launch_of(&ignored, problem, draw->keys);
 }
 
-static const Launch *empty_launch(Findings *findings, const Node *problem) {
+const Launch *empty_launch(Findings *findings, const Node *problem) {
     Node *keys = node_new(findings->arena, NODE_MAP);
     node_set(findings->arena, keys, "program", node_text(findings->arena, "exit"));
     return launch_of(findings, problem, keys);
-}
-
-void launch_check_keys(Fields problem) {
-    empty_launch(problem.findings, problem.map);
 }
 
 const char *warp_program_draw(const WarpProgramPlan *plan, Draw *draw) {
@@ -159,4 +155,14 @@ const char *warp_program_draw(const WarpProgramPlan *plan, Draw *draw) {
     node_set(draw->arena, draw->keys, "program",
              node_text(draw->arena, buffer_text(&builder.text)));
     return NULL;
+}
+
+Node *drawn_machine(const Node *problem, Draw *draw) {
+    const Node *given = node_get(problem, "machine");
+    Node *machine = given && given->type == NODE_MAP ? node_copy(draw->arena, given)
+                                                     : node_new(draw->arena, NODE_MAP);
+    if (given && given->type == NODE_SCALAR)
+        node_set(draw->arena, machine, "base", given);
+    node_set(draw->arena, draw->keys, "machine", machine);
+    return machine;
 }

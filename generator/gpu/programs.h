@@ -25,5 +25,7 @@ const char *warp_program_draw(const WarpProgramPlan *plan, Draw *draw);
 
 // The launch that the exercise's keys and the drawn ones make; NULL if it is bad or does not fit.
 const Launch *drawn_launch(const Node *problem, const Draw *draw);
-// Reports what is wrong with the exercise's own machine and grid, before any draw is made.
-void launch_check_keys(Fields problem);
+// The exercise's own machine and grid with a kernel that does nothing; NULL after an error.
+const Launch *empty_launch(Findings *findings, const Node *problem);
+// A copy of the exercise's `machine` as a map, set among the draw's keys, for the draw to change.
+Node *drawn_machine(const Node *problem, Draw *draw);

@@ -30,8 +30,8 @@ static bool has_own_element(const GpuInstruction *instruction) {
     return instruction->array != GPU_NONE && !strchr(instruction->text, '[');
 }
 
-// The listing with each instruction's PC before it.
-static const char *numbered_listing(Arena *arena, const GpuProgram *program) {
+void gpu_describe_listing(Document *document, const GpuProgram *program) {
+    Arena *arena = document->arena;
     Buffer out = {.arena = arena};
     const StringList lines = text_split(arena, program->listing, '\n');
     int pc = 0;
@@ -44,7 +44,7 @@ static const char *numbered_listing(Arena *arena, const GpuProgram *program) {
         else if (**line)
             buffer_printf(&out, "    %s\n", *line);
     }
-    return buffer_text(&out);
+    document_code(document, "asm", buffer_text(&out));
 }
 
 void gpu_describe_kernel(Document *document, const Launch *launch, bool shows_assembly) {
@@ -53,10 +53,15 @@ void gpu_describe_kernel(Document *document, const Launch *launch, bool shows_as
     if (launch->is_cuda && shows_assembly)
         document_paragraph(document, "%s", tr("In assembly, with each instruction's PC:"));
     if (shows_assembly)
-        document_code(document, "asm", numbered_listing(document->arena, launch->program));
+        gpu_describe_listing(document, launch->program);
     if (has_any(launch, has_own_element))
         document_paragraph(document, "%s",
                            tr("An array's name with no index means the thread's own element."));
+    if (shows_assembly && has_any(launch, gpu_is_conditional))
+        document_paragraph(document, "%s",
+                           tr("`bra` always branches. `blt`, `ble`, `bgt`, `bge`, `beq` and `bne` "
+                              "branch if their first operand is less than, at most, greater than, "
+                              "at least, equal to or not equal to their second."));
 }
 
 static const char *dimensions_text(Arena *arena, const int sizes[3]) {

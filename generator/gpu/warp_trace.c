@@ -31,11 +31,9 @@ static int count_hazards(const GpuRun *run) {
     return count;
 }
 
-static const GpuRun *run_quietly(Arena *arena, const Launch *launch) {
-    Findings *ignored = NEW(arena, Findings);
-    ignored->arena = arena;
-    return gpu_run(ignored, launch,
-                   (RunOptions){.most_instructions = WARP_TRACE_MOST_ROWS, .records = true});
+static const GpuRun *trace_of(Arena *arena, const Launch *launch) {
+    return gpu_run_quietly(
+        arena, launch, (RunOptions){.most_instructions = WARP_TRACE_MOST_ROWS, .records = true});
 }
 
 // Whether every other policy that leaves no choice fetches in another order.
@@ -44,7 +42,7 @@ static bool policy_matters(Arena *arena, const GpuRun *run) {
     for (Policy policy = POLICY_GREEDY_RR; policy < POLICY_TWO_LEVEL; policy++) {
         Launch launch = *run->launch;
         launch.gpu.policy = policy;
-        const GpuRun *other = run_quietly(arena, &launch);
+        const GpuRun *other = trace_of(arena, &launch);
         bool differs = policy == own || (own <= POLICY_ANY && policy == POLICY_GREEDY_RR);
         for (int i = 0; i < run->issues.count; i++)
             differs |= other->issues.items[i].warp != run->issues.items[i].warp;
@@ -66,7 +64,7 @@ static const char *draw_warp_trace(const void *data, Draw *draw) {
     const GpuLimits *limits = &launch->gpu.limits;
     if (launch->threads_per_block * launch_needs(launch).registers_per_thread > limits->registers)
         return "resident_blocks";
-    const GpuRun *run = run_quietly(draw->arena, launch);
+    const GpuRun *run = trace_of(draw->arena, launch);
     if (!run->has_ended || !range_has(plan->hazards, count_hazards(run)))
         return "hazards";
     if (!range_has(plan->idle_cycles, (int)run->idle_cycles))
@@ -116,7 +114,7 @@ static void describe_example(Document *document, const Launch *launch) {
     Launch example = *launch_parse(&findings, "warps: 1\nprogram: \"add r9, r8, 1\\nsd r9, out\"");
     memcpy(example.gpu.latency, launch->gpu.latency, sizeof example.gpu.latency);
     memcpy(example.gpu.turns, launch->gpu.turns, sizeof example.gpu.turns);
-    const GpuRun *run = run_quietly(arena, &example);
+    const GpuRun *run = trace_of(arena, &example);
     document_code(document, "", grid_as_csv(arena, warp_trace_table(arena, run)));
     document_paragraph(document, "%s",
                        tr("Or give the timeline instead: a row for each warp, a column for each "

@@ -28,13 +28,18 @@ const char *gpu_mnemonic(Arena *arena, GpuOpcode opcode) {
     return arena_text(arena, spellings, strcspn(spellings, " "));
 }
 
+static const char *const BUILTIN_NAMES[] = {
+    "threadIdx.x", "threadIdx.y", "threadIdx.z", "blockIdx.x", "blockIdx.y",
+    "blockIdx.z",  "blockDim.x",  "blockDim.y",  "blockDim.z", "gridDim.x",
+    "gridDim.y",   "gridDim.z",   "gid",         "warpSize"};
+
+const char *gpu_builtin_name(int builtin) {
+    return BUILTIN_NAMES[builtin];
+}
+
 int gpu_builtin_named(const char *name) {
-    static const char *const names[] = {"threadIdx.x", "threadIdx.y", "threadIdx.z", "blockIdx.x",
-                                        "blockIdx.y",  "blockIdx.z",  "blockDim.x",  "blockDim.y",
-                                        "blockDim.z",  "gridDim.x",   "gridDim.y",   "gridDim.z",
-                                        "gid",         "warpSize"};
-    for (int i = 0; i < COUNT_OF(names); i++)
-        if (text_equals_ignoring_case(name, names[i]))
+    for (int i = 0; i < COUNT_OF(BUILTIN_NAMES); i++)
+        if (text_equals_ignoring_case(name, BUILTIN_NAMES[i]))
             return i;
     return text_equals_ignoring_case(name, "tid") ? BUILTIN_THREAD_INDEX : -1;
 }

@@ -40,6 +40,7 @@ typedef enum {
 
 // The GpuBuiltin of this name, or -1.
 int gpu_builtin_named(const char *name);
+const char *gpu_builtin_name(int builtin);
 
 typedef enum {
     GPU_OPERAND_NUMBER,

@@ -210,8 +210,10 @@ Wait core_wait(const Core *core, const WarpClock *warp, int cycle) {
         return (Wait){WAIT_REGISTER, latest};
     if (warp->free_at > cycle)
         return (Wait){warp->held_by, 0};
-    const int *unit_free_at = core->schedulers[warp->scheduler].unit_free_at;
-    if (next->work != WORK_CONTROL && unit_free_at[gpu_unit_of(next->work)] > cycle)
+    // A unit of full width is taken only in the cycle of another fetch, which is no wait for it.
+    const GpuUnit unit = gpu_unit_of(next->work);
+    if (next->work != WORK_CONTROL && core->gpu->turns[unit] > 1 &&
+        core->schedulers[warp->scheduler].unit_free_at[unit] > cycle)
         return (Wait){WAIT_UNIT, 0};
     return (Wait){warp->is_active ? WAIT_NONE : WAIT_QUEUE, 0};
 }

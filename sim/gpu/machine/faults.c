@@ -31,6 +31,13 @@ const Code CODE_ZERO_DIVISOR = {
     "div r1, 8, tid",
 };
 
+const Code CODE_ENDLESS_KERNEL = {
+    "endless-kernel",
+    TR_LATER("The kernel was still running when it reached the limit on simulated instructions. "
+             "Look for a loop whose condition stays true for some thread."),
+    "for (int k = 1; k < 8; k *= 1)",
+};
+
 static const GpuInstruction *instruction_of(const Device *device, Access access) {
     return &device->launch->program->instructions.items[access.pc];
 }
@@ -39,7 +46,8 @@ void fault_race(Device *device, const GpuArray *array, int index, Access earlier
     Findings *findings = device->findings;
     const uint64_t pair =
         (uint64_t)int_min(earlier.pc, later.pc) << 16 | (uint64_t)int_max(earlier.pc, later.pc);
-    if (device->races.count == LIMIT_FINDINGS || map_get_number(&device->raced, pair) != NOT_FOUND)
+    if (device->ignores_races || device->races.count == LIMIT_FINDINGS ||
+        map_get_number(&device->raced, pair) != NOT_FOUND)
         return;
     map_put_number(findings->arena, &device->raced, pair, 1);
     const int line = place_line(instruction_of(device, later)->place);
@@ -79,9 +87,18 @@ void fault_division_by_zero(Device *device, Access access) {
 }
 
 void fault_barrier(Device *device, Access absent) {
+    device->stuck_at = absent.pc;
     device->has_failed = true;
     findings_error(device->findings, &CODE_BARRIER_DEADLOCK, instruction_of(device, absent)->place,
                    tr("threads wait at this barrier for thread %d of block %d, which never joins "
                       "them"),
                    absent.thread, absent.block - 1);
+}
+
+void fault_endless(Device *device, const GpuInstruction *next, int64_t instructions) {
+    device->has_failed = true;
+    findings_error(device->findings, &CODE_ENDLESS_KERNEL, next->place,
+                   tr("the kernel is still running here after %lld warp instructions, which is "
+                      "the limit"),
+                   (long long)instructions);
 }

@@ -1,10 +1,21 @@
 // What can go wrong while a kernel runs. All but a race stop it.
 #pragma once
 
-#include "sim/gpu/machine/warp.h"
+#include "sim/gpu/machine/device.h"
+
+extern const Code CODE_DATA_RACE;
+extern const Code CODE_BARRIER_DEADLOCK;
+extern const Code CODE_OUTSIDE_ARRAY;
+extern const Code CODE_ZERO_DIVISOR;
+extern const Code CODE_ENDLESS_KERNEL;
+
+#define FAULT_CODES                                                                                \
+    &CODE_DATA_RACE, &CODE_BARRIER_DEADLOCK, &CODE_OUTSIDE_ARRAY, &CODE_ZERO_DIVISOR,              \
+        &CODE_ENDLESS_KERNEL
 
 void fault_race(Device *device, const GpuArray *array, int index, Access earlier, Access later);
 void fault_outside_array(Device *device, const GpuArray *array, int64_t index, Access access);
 void fault_division_by_zero(Device *device, Access access);
 // The thread of `absent` never reaches the barrier at its PC.
 void fault_barrier(Device *device, Access absent);
+void fault_endless(Device *device, const GpuInstruction *next, int64_t instructions);

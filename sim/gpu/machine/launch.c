@@ -204,6 +204,21 @@ const Launch *launch_read(Fields fields) {
     return fields_ok(fields) ? launch : NULL;
 }
 
+const Launch *launch_read_determined(Fields fields) {
+    const Launch *launch = launch_read(fields);
+    if (!launch || launch->gpu.policy > POLICY_ANY)
+        return launch;
+    if (fields_get(fields, "policy")) {
+        findings_fail(fields.findings, fields_place(fields, "policy"),
+                      tr("`%s` leaves choices, so the cycles would have no one right value"),
+                      POLICY_NAMES[launch->gpu.policy]);
+        return NULL;
+    }
+    Launch *determined = COPY_ARRAY(fields.findings->arena, launch, 1);
+    determined->gpu.policy = POLICY_GREEDY_RR;
+    return determined;
+}
+
 const Launch *launch_parse(Findings *findings, const char *yaml) {
     const Node *root = node_parse(findings, source_new(findings->arena, "launch", yaml));
     return root ? launch_read(fields_open_any(findings, root)) : NULL;

@@ -46,6 +46,9 @@ enum { LAUNCH_MOST_THREADS = 1 << 24, LAUNCH_MOST_ELEMENTS = 1 << 26, LAUNCH_MOS
 
 // NULL after an error.
 const Launch *launch_read(Fields fields);
+// For kinds whose figures must not depend on a choice: the policy is `greedy-rr` unless it says
+// another that leaves none.
+const Launch *launch_read_determined(Fields fields);
 // The same from the text of a YAML map, for generators.
 const Launch *launch_parse(Findings *findings, const char *yaml);
 

@@ -29,7 +29,7 @@ static int64_t element_of(const Datum *datum, int index, uint64_t stream, bool i
 }
 
 int64_t gpu_array_initial(const Launch *launch, const char *name, int index, uint64_t seed) {
-    return element_of(launch_datum(launch, name), index, stream_of(name, seed), seed != 0);
+    return element_of(launch_datum(launch, name), index, stream_of(name, seed), seed % 2);
 }
 
 GpuArray gpu_array_new(Arena *arena, const Launch *launch, int array, uint64_t seed) {
@@ -39,7 +39,7 @@ GpuArray gpu_array_new(Arena *arena, const Launch *launch, int array, uint64_t s
     const Datum *datum = launch_datum(launch, name->name);
     const uint64_t stream = stream_of(name->name, seed);
     for (int i = 0; !name->shared_size && i < made.size; i++)
-        made.values[i] = element_of(datum, i, stream, seed != 0);
+        made.values[i] = element_of(datum, i, stream, seed % 2);
     bool occurs[TOUCH_COUNT] = {false};
     EACH(instruction, launch->program->instructions)
         occurs[gpu_touch_of(instruction)] |= instruction->array == array;

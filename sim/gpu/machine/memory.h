@@ -31,7 +31,7 @@ typedef struct {
     Touches *touches[TOUCH_COUNT];
 } GpuArray;
 
-// With a `seed` of 0 random elements are digits; with any other they have all 64 bits.
+// With an even `seed` random elements are digits; with an odd one they have all 64 bits.
 GpuArray gpu_array_new(Arena *arena, const Launch *launch, int array, uint64_t seed);
 // Clears a shared array for the next block.
 void gpu_array_reset(GpuArray *array);

@@ -3,13 +3,6 @@
 #include "base/limits.h"
 #include "sim/gpu/machine/policy.h"
 
-const Code CODE_ENDLESS_KERNEL = {
-    "endless-kernel",
-    TR_LATER("The kernel was still running when it reached the limit on simulated instructions. "
-             "Look for a loop whose condition stays true for some thread."),
-    "for (int k = 1; k < 8; k *= 1)",
-};
-
 // Far enough below the largest int for any one latency to be added.
 enum { MOST_CYCLES = 2000 * 1000 * 1000 };
 
@@ -32,36 +25,6 @@ typedef struct {
     int next_block;
 } Simulation;
 
-static void start_device(Simulation *simulation, Findings *findings) {
-    const Launch *launch = simulation->launch;
-    const GpuProgram *program = launch->program;
-    Device *device = &simulation->run->device;
-    device->findings = findings;
-    device->launch = launch;
-    device->globals = NEW_ARRAY(simulation->arena, GpuArray, program->arrays.count);
-    for (int i = 0; i < program->arrays.count; i++)
-        if (!program->arrays.items[i].shared_size)
-            device->globals[i] =
-                gpu_array_new(simulation->arena, launch, i, simulation->options.data_seed);
-    device->parameters = NEW_ARRAY(simulation->arena, int64_t, program->parameters.count);
-    for (int i = 0; i < program->parameters.count; i++)
-        device->parameters[i] =
-            launch_datum(launch, program->parameters.items[i].name)->values.items[0];
-}
-
-static GpuArray **arrays_of_block(const Simulation *simulation) {
-    const GpuNames names = simulation->launch->program->arrays;
-    GpuArray **arrays = NEW_ARRAY(simulation->arena, GpuArray *, names.count);
-    for (int i = 0; i < names.count; i++) {
-        arrays[i] = &simulation->run->device.globals[i];
-        if (names.items[i].shared_size) {
-            arrays[i] = NEW(simulation->arena, GpuArray);
-            *arrays[i] = gpu_array_new(simulation->arena, simulation->launch, i, 0);
-        }
-    }
-    return arrays;
-}
-
 static Multiprocessor new_multiprocessor(const Simulation *simulation, int places) {
     Arena *arena = simulation->arena;
     const Launch *launch = simulation->launch;
@@ -71,7 +34,7 @@ static Multiprocessor new_multiprocessor(const Simulation *simulation, int place
                                  .warps = NEW_ARRAY(arena, Warp, places * each),
                                  .wakes_at = 1};
     for (int place = 0; place < places; place++) {
-        made.blocks[place].arrays = arrays_of_block(simulation);
+        made.blocks[place] = thread_block_new(&simulation->run->device);
         for (int i = 0; i < each; i++)
             made.warps[place * each + i] = warp_new(arena, launch, &made.blocks[place], i);
     }
@@ -87,16 +50,7 @@ static bool admit(Simulation *simulation, const Multiprocessor *here, int cycle)
     while (here->core->blocks[place].is_resident)
         place++;
     const int number = simulation->next_block++;
-    const int *grid = launch->grid;
-    ThreadBlock *block = &here->blocks[place];
-    *block = (ThreadBlock){
-        .number = number,
-        .index = {number % grid[0], number / grid[0] % grid[1], number / grid[0] / grid[1]},
-        .arrays = block->arrays,
-        .ended_thread = GPU_NONE};
-    for (int i = 0; i < launch->program->arrays.count; i++)
-        if (launch->program->arrays.items[i].shared_size)
-            gpu_array_reset(block->arrays[i]);
+    thread_block_start(launch, &here->blocks[place], number);
     for (int i = 0; i < launch->warps_per_block; i++)
         warp_start(launch, &here->warps[place * launch->warps_per_block + i]);
     core_admit(here->core, place, number, cycle);
@@ -117,29 +71,20 @@ static void count_issue(GpuRun *run, const Issue *issue) {
         run->sectors += executed->step.transactions;
 }
 
-static void record(Simulation *simulation, Issue *issue) {
-    WarpStep *step = &issue->executed.step;
+void gpu_run_record(GpuRun *run, Issue issue) {
+    Arena *arena = run->device.findings->arena;
+    WarpStep *step = &issue.executed.step;
     if (step->addresses)
-        step->addresses = COPY_ARRAY(simulation->arena, step->addresses, step->lanes);
-    PUSH(simulation->arena, simulation->run->issues, *issue);
-}
-
-static bool is_past_limit(const Simulation *simulation, const WarpClock *clock, int cycle) {
-    GpuRun *run = simulation->run;
-    if (run->instructions < simulation->options.most_instructions && cycle < MOST_CYCLES)
-        return false;
-    findings_error(run->device.findings, &CODE_ENDLESS_KERNEL, clock->next->place,
-                   tr("the kernel is still running here after %lld warp instructions, which is "
-                      "the limit"),
-                   (long long)run->instructions);
-    run->device.has_failed = true;
-    return true;
+        step->addresses = COPY_ARRAY(arena, step->addresses, step->lanes);
+    PUSH(arena, run->issues, issue);
 }
 
 static void fetch(Simulation *simulation, Multiprocessor *here, WarpClock *clock, int cycle) {
     GpuRun *run = simulation->run;
-    if (is_past_limit(simulation, clock, cycle))
+    if (run->instructions == simulation->options.most_instructions || cycle >= MOST_CYCLES) {
+        fault_endless(&run->device, clock->next, run->instructions);
         return;
+    }
     Issue issue = {.warp = clock->number,
                    .multiprocessor = (int)(here - simulation->multiprocessors.items),
                    .scheduler = clock->scheduler,
@@ -150,7 +95,7 @@ static void fetch(Simulation *simulation, Multiprocessor *here, WarpClock *clock
     core_commit(here->core, clock, &issue.executed.step, &issue.stages);
     count_issue(run, &issue);
     if (simulation->options.records)
-        record(simulation, &issue);
+        gpu_run_record(run, issue);
     run->idle_cycles += int_max(0, cycle - here->last_fetch - 1);
     here->last_fetch = cycle;
 }
@@ -189,7 +134,7 @@ const GpuRun *gpu_run(Findings *findings, const Launch *launch, RunOptions optio
         options.most_instructions = LIMIT_SIMULATED_INSTRUCTIONS;
     Simulation simulation = {
         .arena = findings->arena, .launch = launch, .options = options, .run = run};
-    start_device(&simulation, findings);
+    run->device = device_new(findings, launch, options.data_seed);
     start_multiprocessors(&simulation);
     for (int cycle = 1, next = NEVER; cycle != NEVER && !run->device.has_failed;
          cycle = next, next = NEVER) {
@@ -203,6 +148,12 @@ const GpuRun *gpu_run(Findings *findings, const Launch *launch, RunOptions optio
         run->misses += here->core->misses;
     run->has_ended = !run->device.has_failed;
     return run;
+}
+
+const GpuRun *gpu_run_quietly(Arena *arena, const Launch *launch, RunOptions options) {
+    Findings *ignored = NEW(arena, Findings);
+    ignored->arena = arena;
+    return gpu_run(ignored, launch, options);
 }
 
 const GpuArray *gpu_run_array(const GpuRun *run, const char *name) {

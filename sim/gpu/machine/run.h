@@ -2,14 +2,9 @@
 #pragma once
 
 #include "base/numbers/random.h"
+#include "sim/gpu/machine/faults.h"
 #include "sim/gpu/machine/warp.h"
 #include "sim/problem/metrics.h"
-
-extern const Code CODE_ENDLESS_KERNEL;
-
-#define RUN_CODES                                                                                  \
-    &CODE_DATA_RACE, &CODE_BARRIER_DEADLOCK, &CODE_OUTSIDE_ARRAY, &CODE_ZERO_DIVISOR,              \
-        &CODE_ENDLESS_KERNEL
 
 typedef struct {
     // Warp instructions; 0 means LIMIT_SIMULATED_INSTRUCTIONS.
@@ -57,12 +52,22 @@ typedef struct {
 // Whatever stops the kernel, and each race, is an error in `findings`, whose arena holds the run.
 const GpuRun *gpu_run(Findings *findings, const Launch *launch, RunOptions options);
 
+// The same for a caller that has no use for the findings.
+const GpuRun *gpu_run_quietly(Arena *arena, const Launch *launch, RunOptions options);
+// Adds to `issues`.
+void gpu_run_record(GpuRun *run, Issue issue);
+
 // NULL if the kernel does not name this global array.
 const GpuArray *gpu_run_array(const GpuRun *run, const char *name);
 // Active lanes over issued lanes.
 double gpu_run_utilisation(const GpuRun *run);
 // All of its totals.
 void gpu_run_measure(const GpuRun *run, Metrics *metrics);
+
+// It ran to its end with no race.
+static inline bool gpu_run_is_sound(const GpuRun *run) {
+    return run->has_ended && !run->device.races.count;
+}
 
 static inline const GpuInstruction *issue_instruction(const GpuRun *run, const Issue *issue) {
     return &run->launch->program->instructions.items[issue->executed.step.pc];

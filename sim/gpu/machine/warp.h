@@ -3,13 +3,7 @@
 #pragma once
 
 #include "sim/gpu/machine/core.h"
-#include "sim/gpu/machine/memory.h"
-#include "sim/launch/access.h"
-
-extern const Code CODE_DATA_RACE;
-extern const Code CODE_BARRIER_DEADLOCK;
-extern const Code CODE_OUTSIDE_ARRAY;
-extern const Code CODE_ZERO_DIVISOR;
+#include "sim/gpu/machine/device.h"
 
 // Bit i is lane i.
 typedef uint64_t LaneMask;
@@ -20,40 +14,6 @@ typedef struct {
     // The entry is popped when its PC gets here.
     int join;
 } StackEntry;
-
-typedef struct {
-    // The instructions of the two accesses, the earlier one first.
-    int first;
-    int second;
-} Race;
-
-// What the warps of a run share.
-typedef struct {
-    Findings *findings;
-    const Launch *launch;
-    // By the program's numbering; those that are shared have no values here.
-    GpuArray *globals;
-    int64_t *parameters;
-    // Each pair of instructions is reported once.
-    LIST(Race) races;
-    Map raced;
-    // The kernel cannot go on.
-    bool has_failed;
-    int64_t addresses[MOST_WARP_LANES];
-} Device;
-
-typedef struct {
-    int number;
-    int index[3];
-    // Like Device.globals, with this block's shared arrays.
-    GpuArray **arrays;
-    // Barriers passed; the warps that wait at the next, and where.
-    int phase;
-    int waiting;
-    int barrier;
-    // A thread that has ended, or GPU_NONE.
-    int ended_thread;
-} ThreadBlock;
 
 typedef struct {
     ThreadBlock *block;

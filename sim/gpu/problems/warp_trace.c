@@ -3,15 +3,29 @@
 #include "sim/gpu/trace/tables.h"
 #include "sim/problem/problem.h"
 
-// What an atomic returns depends on the order of the warps, and so may whatever is built on it.
-static bool steers_by_atomics(const Launch *launch) {
-    bool has_atomic = false;
-    bool can_steer = launch->gpu.has_cache || launch->gpu.replay;
-    EACH(instruction, launch->program->instructions) {
-        has_atomic |= gpu_is_atomic(instruction);
-        can_steer |= gpu_is_conditional(instruction) || instruction->guard != GPU_NONE;
+// Whether the register is read after `pc` before it is surely written again. A jump counts as a
+// read, which errs on the safe side.
+static bool may_be_read(const GpuProgram *program, int pc, int reg) {
+    for (pc++; pc < program->instructions.count; pc++) {
+        const GpuInstruction *later = &program->instructions.items[pc];
+        for (int i = 0; i < later->read_count; i++)
+            if (later->reads[i] == reg)
+                return true;
+        if (gpu_is_jump(later) || (later->writes == reg && later->guard == GPU_NONE))
+            return gpu_is_jump(later);
     }
-    return has_atomic && can_steer;
+    return false;
+}
+
+bool gpu_steers_by_atomics(const Launch *launch) {
+    const GpuProgram *program = launch->program;
+    for (int pc = 0; pc < program->instructions.count; pc++) {
+        const GpuInstruction *instruction = &program->instructions.items[pc];
+        if (instruction->opcode == GPU_ATOMIC_SWAP ||
+            (gpu_is_atomic(instruction) && may_be_read(program, pc, instruction->writes)))
+            return true;
+    }
+    return false;
 }
 
 const GpuRun *gpu_run_by_hand(Fields fields, const Launch *launch) {
@@ -23,10 +37,10 @@ const GpuRun *gpu_run_by_hand(Fields fields, const Launch *launch) {
     else if (launch_warps(launch) > WARP_TRACE_MOST_WARPS)
         findings_fail(findings, fields_place(fields, "blocks"), tr("a trace has at most %d warps"),
                       WARP_TRACE_MOST_WARPS);
-    else if (steers_by_atomics(launch))
+    else if (gpu_steers_by_atomics(launch))
         findings_fail(findings, code, "%s",
-                      tr("a trace cannot have atomics together with conditions, a cache or "
-                         "replays, as its rows would depend on the order of the warps"));
+                      tr("the rows would depend on the order of the warps, as the kernel may use "
+                         "what an atomic returns"));
     if (!fields_ok(fields))
         return NULL;
     Findings faults = {.arena = findings->arena};

@@ -12,6 +12,8 @@ typedef struct {
 // Far more than anyone fills in by hand; they bound the work of judging a table.
 enum { WARP_TRACE_MOST_ROWS = 400, WARP_TRACE_MOST_WARPS = 64 };
 
+// Whether the kernel may use what an atomic returns, which depends on the order of the warps.
+bool gpu_steers_by_atomics(const Launch *launch);
 // Runs and records a launch that a person is to follow by hand. NULL after an error.
 const GpuRun *gpu_run_by_hand(Fields fields, const Launch *launch);
 

@@ -96,24 +96,36 @@ Grid *warp_stage_chart(Arena *arena, const GpuRun *run) {
         GridCell *cells = cycle_chart_add(chart, label, &issue->stages, issue->warp + 1);
         if (issue_cycle(issue) < chart->columns)
             cells[issue_cycle(issue)].note = issue_wait_reason(arena, run, issue);
+        if (issue->wait.cause == WAIT_REGISTER && issue_cycle(issue) + 1 < chart->columns) {
+            const Issue *producer = issue_producer(run, issue, issue->wait.reg);
+            PUSH(arena, chart->arrows,
+                 (GridArrow){(int)(producer - run->issues.items) + 1,
+                             producer->stages.at[STAGE_WRITE].most, chart->rows.count - 1,
+                             issue_cycle(issue) + 1});
+        }
     }
+    return chart;
+}
+
+Grid *lane_chart_new(Arena *arena, const char *corner, int lanes) {
+    Grid *chart = grid_new(arena, GRID_TIME_DOWN, lanes + 1);
+    chart->name = "masks";
+    GridCell *cells = grid_add_row(chart);
+    cells[0].text = corner;
+    for (int lane = 0; lane < lanes; lane++)
+        cells[lane + 1].text = arena_printf(arena, "%d", lane);
     return chart;
 }
 
 Grid *lane_mask_chart(Arena *arena, const GpuRun *run, int warp) {
     const int lanes = run->launch->gpu.limits.warp_size;
-    Grid *chart = grid_new(arena, GRID_TIME_DOWN, lanes + 1);
-    chart->name = warp ? arena_printf(arena, "lanes-%s", warp_name(arena, warp)) : "lanes";
+    Grid *chart = lane_chart_new(arena, "Inst", lanes);
     chart->caption = arena_printf(arena, tr("The lanes of %s that are active in each instruction."),
                                   warp_name(arena, warp));
-    GridCell *cells = grid_add_row(chart);
-    cells[0].text = "Inst";
-    for (int lane = 0; lane < lanes; lane++)
-        cells[lane + 1].text = arena_printf(arena, "%d", lane);
     EACH(issue, run->issues) {
         if (issue->warp != warp)
             continue;
-        cells = grid_add_row(chart);
+        GridCell *cells = grid_add_row(chart);
         cells[0].text = arena_printf(arena, "%d %s", issue->executed.step.pc,
                                      issue_instruction(run, issue)->text);
         for (int lane = 0; lane < lanes; lane++)

@@ -19,6 +19,8 @@ Grid *warp_timeline_new(Arena *arena, int warps, int last);
 Grid *warp_timeline(Arena *arena, const GpuRun *run);
 // A row for each instruction, with its stages.
 Grid *warp_stage_chart(Arena *arena, const GpuRun *run);
+// A picture with a column for each lane, and no rows yet.
+Grid *lane_chart_new(Arena *arena, const char *corner, int lanes);
 // A row for each instruction that a warp ran, and a column for each lane.
 Grid *lane_mask_chart(Arena *arena, const GpuRun *run, int warp);
 

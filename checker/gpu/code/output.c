@@ -1,0 +1,38 @@
+#include "checker/gpu/code/output.h"
+
+const Code CODE_WRONG_OUTPUT = {
+    "wrong-output",
+    TR_LATER("The kernel leaves another value in global memory than the problem's kernel is meant "
+             "to. The finding gives the data and the element that shows it."),
+    "ld r1, a\nld r1, b\nadd r2, r1, r1\nsd r2, c",
+};
+
+Place output_place(const GpuProgram *program, const char *array) {
+    const int index = gpu_name_find(program->arrays, array);
+    Place place = place_whole(program->instructions.items[0].place.source);
+    EACH(instruction, program->instructions)
+        if (index != GPU_NONE && instruction->array == index && instruction->opcode != GPU_LOAD)
+            place = instruction->place;
+    return place;
+}
+
+void output_show(Findings *findings, const Launch *launch, Difference difference, uint64_t seed) {
+    Buffer data = {.arena = findings->arena};
+    EACH(array, launch->program->arrays)
+        if (!array->shared_size && difference.index < launch_array_size(launch, array))
+            buffer_join(&data, ", ",
+                        arena_printf(findings->arena, "%s[%d] = %lld", array->name,
+                                     difference.index,
+                                     (long long)gpu_array_initial(launch, array->name,
+                                                                  difference.index, seed)));
+    findings_hint(findings,
+                  tr("On data with %s, your code leaves %s[%d] = %lld; it should be %lld."),
+                  buffer_text(&data), difference.array, difference.index,
+                  (long long)difference.actual, (long long)difference.expected);
+}
+
+void output_report(Findings *findings, const Launch *launch, Difference difference, uint64_t seed) {
+    findings_error(findings, &CODE_WRONG_OUTPUT, output_place(launch->program, difference.array),
+                   tr("`%s` ends with a wrong value"), difference.array);
+    output_show(findings, launch, difference, seed);
+}

@@ -1,0 +1,14 @@
+// The finding that both kinds of GPU code share.
+#pragma once
+
+#include "sim/gpu/compare/results.h"
+
+extern const Code CODE_WRONG_OUTPUT;
+
+#define GPU_CODE_CODES &CODE_WRONG_OUTPUT, &CODE_DOES_NOT_FIT, &CODE_UNKNOWN_DATA, FAULT_CODES
+
+// The last instruction that writes the array, or else the whole file.
+Place output_place(const GpuProgram *program, const char *array);
+// Adds the counterexample to the latest finding.
+void output_show(Findings *findings, const Launch *launch, Difference difference, uint64_t seed);
+void output_report(Findings *findings, const Launch *launch, Difference difference, uint64_t seed);

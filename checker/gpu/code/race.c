@@ -1,0 +1,167 @@
+// The judge of `race`. Any repair is right that leaves no race and no stuck barrier, keeps each
+// thread's accesses, and gives the results that the kernel is meant to.
+#include "sim/gpu/problems/race.h"
+#include "checker/gpu/code/output.h"
+#include "checker/judge/judge.h"
+#include "sim/gpu/cuda/cuda.h"
+
+static const Code CODE_ACCESS_REMOVED = {
+    "access-removed",
+    TR_LATER("A thread no longer reads or writes an element that it does in the problem's kernel. "
+             "Order the accesses with barriers or make them atomic; do not take them out or give "
+             "them to another thread."),
+    "if (t == 0)\n    for (int k = 0; k < 8; k++) sum[0] += in[k];",
+};
+
+static const Code CODE_NEEDLESS_BARRIER = {
+    "needless-barrier",
+    TR_LATER("You added a barrier without which the kernel has no race either. A barrier is "
+             "needed only between two threads' accesses to one element, of which one writes."),
+    "s[t] = in[t];\n__syncthreads();\nout[t] = s[t];",
+};
+
+typedef struct {
+    Attempt *attempt;
+    const RaceProblem *problem;
+    const Launch *launch;
+} Trial;
+
+static RunOptions options_for(const Trial *trial, uint64_t seed) {
+    RunOptions options = gpu_options_against(trial->problem->meant[seed], seed);
+    options.records = seed == 0;
+    return options;
+}
+
+static bool keeps_accesses(const Trial *trial, const GpuRun *run) {
+    Findings *findings = trial->attempt->findings;
+    const GpuRun *meant = trial->problem->meant[0];
+    const Issue *lost = gpu_lost_access(findings->arena, meant, run);
+    if (!lost)
+        return true;
+    const GpuInstruction *instruction = issue_instruction(meant, lost);
+    const int threads = meant->launch->threads_per_block;
+    findings_error(findings, &CODE_ACCESS_REMOVED, place_whole(trial->attempt->source),
+                   instruction->opcode == GPU_LOAD
+                       ? tr("thread %d of block %d no longer reads %s[%d]")
+                       : tr("thread %d of block %d no longer writes %s[%d]"),
+                   lost->warp % threads, lost->warp / threads,
+                   meant->launch->program->arrays.items[instruction->array].name,
+                   (int)(lost->executed.step.addresses[0] / GPU_ELEMENT_BYTES));
+    return false;
+}
+
+// While faults are left, the results show nothing, so the answer is held to what it is meant to do.
+// Returns the number of faults, or GPU_NONE if the answer is another kernel.
+static int try_on(const Trial *trial, uint64_t seed) {
+    Findings *findings = trial->attempt->findings;
+    const SyncFaults faults =
+        gpu_find_sync_faults(findings, trial->launch, options_for(trial, seed));
+    const GpuRun *run = faults.run;
+    if (run->has_ended && faults.count)
+        run = gpu_run_line_by_line(findings, trial->launch, options_for(trial, seed));
+    if (!run->has_ended)
+        return GPU_NONE;
+    const Difference difference = gpu_results_differ(trial->problem->meant[seed], run, seed);
+    if (difference.array)
+        output_report(findings, trial->launch, difference, seed);
+    return difference.array || (seed == 0 && !keeps_accesses(trial, run)) ? GPU_NONE : faults.count;
+}
+
+// Which stretch between writes and jumps the instruction stands in. A repair changes neither.
+static int stretch_of(const GpuProgram *program, int pc) {
+    int stretch = 0;
+    for (int i = 0; i < pc; i++) {
+        const GpuInstruction *earlier = &program->instructions.items[i];
+        stretch +=
+            gpu_is_jump(earlier) || (earlier->array != GPU_NONE && earlier->opcode != GPU_LOAD);
+    }
+    return stretch;
+}
+
+// For each stretch, how many barriers the answer has more than the problem's kernel.
+static int *count_added_barriers(const Trial *trial) {
+    int *added = NEW_ARRAY(trial->attempt->arena, int, GPU_MOST_INSTRUCTIONS);
+    const GpuProgram *programs[] = {trial->problem->launch->program, trial->launch->program};
+    for (int i = 0; i < COUNT_OF(programs); i++)
+        for (int pc = 0; pc < programs[i]->instructions.count; pc++)
+            if (programs[i]->instructions.items[pc].opcode == GPU_BARRIER)
+                added[stretch_of(programs[i], pc)] += i ? 1 : -1;
+    return added;
+}
+
+static bool is_sound(const Trial *trial, const Launch *launch) {
+    bool holds = true;
+    for (uint64_t seed = 0; seed < COMPARED_SEEDS && holds; seed++) {
+        Arena *scratch = arena_new();
+        const RunOptions options = gpu_options_against(trial->problem->meant[seed], seed);
+        holds = gpu_run_is_sound(gpu_run_quietly(scratch, launch, options));
+        arena_free(scratch);
+    }
+    return holds;
+}
+
+static int count_needless_barriers(const Trial *trial) {
+    // Each costs some runs, and by then the marks for economy are long gone.
+    enum { MOST_TRIED = 32, MOST_REPORTED = 8 };
+    const GpuProgram *program = trial->launch->program;
+    const Launch *leanest = trial->launch;
+    int *added = count_added_barriers(trial);
+    int needless = 0;
+    for (int pc = program->instructions.count - 1, tried = 0;
+         pc >= 0 && tried < MOST_TRIED && needless < MOST_REPORTED; pc--) {
+        const GpuInstruction *barrier = &program->instructions.items[pc];
+        if (barrier->opcode != GPU_BARRIER || added[stretch_of(program, pc)] <= 0)
+            continue;
+        tried++;
+        const Launch *without = launch_without_barrier(trial->attempt->arena, leanest, pc);
+        if (!is_sound(trial, without))
+            continue;
+        findings_error(trial->attempt->findings, &CODE_NEEDLESS_BARRIER, barrier->place, "%s",
+                       tr("the kernel has no race without this barrier either"));
+        added[stretch_of(program, pc)]--;
+        leanest = without;
+        needless++;
+    }
+    return needless;
+}
+
+static bool judge_race(Attempt *attempt) {
+    const RaceProblem *problem = attempt->problem->data;
+    const GpuProgram *program = cuda_lower(attempt->findings, attempt->source);
+    if (!program)
+        return false;
+    // A repair may need a register more, which is not what this problem is about.
+    Launch roomy = *problem->launch;
+    roomy.registers_per_thread = launch_needs(problem->launch).registers_per_thread;
+    const Trial trial = {attempt, problem, launch_with_program(attempt->findings, &roomy, program)};
+    int faults = trial.launch ? 0 : GPU_NONE;
+    for (uint64_t seed = 0; seed < COMPARED_SEEDS && faults == 0; seed++)
+        faults = try_on(&trial, seed);
+    const int needless = faults == 0 ? count_needless_barriers(&trial) : 0;
+    const int given = problem->faults.count;
+    const int mended = faults == GPU_NONE ? 0 : int_max(0, given - faults);
+    Metrics *metrics = attempt->metrics;
+    metrics_flag(metrics, "valid", faults == 0);
+    metrics_flag(metrics, "same_kernel", faults != GPU_NONE);
+    if (faults != GPU_NONE)
+        metrics_number(metrics, "faults", faults);
+    metrics_number(metrics, "repaired", (double)mended / given);
+    metrics_number(metrics, "needless_barriers", needless);
+    metrics_number(metrics, "economy", faults == 0 ? int_max(0, 2 - needless) / 2.0 : 0);
+    return true;
+}
+
+static bool fits_race(Arena *arena, const Problem *problem, const Source *source) {
+    Findings ignored = {.arena = arena};
+    const RaceProblem *data = problem->data;
+    const GpuProgram *program = cuda_lower(&ignored, source);
+    return program && program->arrays.count && launch_with_program(&ignored, data->launch, program);
+}
+
+const Judge race_judge = {
+    .codes = CODES(GPU_CODE_CODES, &CODE_ACCESS_REMOVED, &CODE_NEEDLESS_BARRIER),
+    .metrics = NAMES("valid", "same_kernel", "faults", "repaired", "needless_barriers", "economy"),
+    .headline = NAMES("faults", "needless_barriers"),
+    .judge = judge_race,
+    .fits = fits_race,
+};

@@ -1,0 +1,9 @@
+format: 1
+kind: race
+title: Repair a kernel that needs a barrier and an atomic
+topic: gpu
+difficulty: 2
+machine: {registers: 256}
+blocks: 2
+threads_per_block: 8
+draw: {exchanges: 2, local_steps: 2, missing_atomic: true, missing_barriers: 1}

@@ -1,0 +1,19 @@
+// The reference repair of a kernel, made line by line in its own text.
+#pragma once
+
+#include "sim/gpu/problems/race.h"
+
+typedef struct {
+    const char *text;
+    // What was done, a sentence each.
+    StringList changes;
+    int barriers_added;
+    int atomics;
+} Repair;
+
+// Takes out stuck barriers, makes atomic each `x[i] += v` that races with itself, and adds barriers
+// none of which can be spared. Returns false if that does not give the meant results with no race.
+bool kernel_repair(Arena *arena, const RaceProblem *problem, Repair *repair);
+
+// The instruction's line in the kernel's own text, from 0.
+int kernel_line_of(const RaceProblem *problem, int pc);

@@ -1,0 +1,44 @@
+#include "sim/gpu/machine/device.h"
+
+Device device_new(Findings *findings, const Launch *launch, uint64_t seed) {
+    Arena *arena = findings->arena;
+    const GpuProgram *program = launch->program;
+    const Device device = {.findings = findings,
+                           .launch = launch,
+                           .globals = NEW_ARRAY(arena, GpuArray, program->arrays.count),
+                           .parameters = NEW_ARRAY(arena, int64_t, program->parameters.count),
+                           .stuck_at = GPU_NONE};
+    for (int i = 0; i < program->arrays.count; i++)
+        if (!program->arrays.items[i].shared_size)
+            device.globals[i] = gpu_array_new(arena, launch, i, seed);
+    for (int i = 0; i < program->parameters.count; i++)
+        device.parameters[i] =
+            launch_datum(launch, program->parameters.items[i].name)->values.items[0];
+    return device;
+}
+
+ThreadBlock thread_block_new(const Device *device) {
+    Arena *arena = device->findings->arena;
+    const GpuNames names = device->launch->program->arrays;
+    GpuArray **arrays = NEW_ARRAY(arena, GpuArray *, names.count);
+    for (int i = 0; i < names.count; i++) {
+        arrays[i] = &device->globals[i];
+        if (names.items[i].shared_size) {
+            arrays[i] = NEW(arena, GpuArray);
+            *arrays[i] = gpu_array_new(arena, device->launch, i, 0);
+        }
+    }
+    return (ThreadBlock){.arrays = arrays};
+}
+
+void thread_block_start(const Launch *launch, ThreadBlock *block, int number) {
+    const int *grid = launch->grid;
+    *block = (ThreadBlock){
+        .number = number,
+        .index = {number % grid[0], number / grid[0] % grid[1], number / grid[0] / grid[1]},
+        .arrays = block->arrays,
+        .ended_thread = GPU_NONE};
+    for (int i = 0; i < launch->program->arrays.count; i++)
+        if (launch->program->arrays.items[i].shared_size)
+            gpu_array_reset(block->arrays[i]);
+}

@@ -1,0 +1,50 @@
+// What the threads of a run, and those of one block, have in common.
+#pragma once
+
+#include "base/memory/map.h"
+#include "sim/gpu/machine/memory.h"
+#include "sim/launch/access.h"
+
+typedef struct {
+    // The instructions of the two accesses, the earlier one first.
+    int first;
+    int second;
+} Race;
+
+// What the warps of a run share.
+typedef struct {
+    Findings *findings;
+    const Launch *launch;
+    // By the program's numbering; those that are shared have no values here.
+    GpuArray *globals;
+    int64_t *parameters;
+    // Each pair of instructions is reported once.
+    LIST(Race) races;
+    Map raced;
+    bool ignores_races;
+    // The kernel cannot go on.
+    bool has_failed;
+    // The barrier that part of a block never reached, or GPU_NONE.
+    int stuck_at;
+    int64_t addresses[MOST_WARP_LANES];
+} Device;
+
+typedef struct {
+    int number;
+    int index[3];
+    // Like Device.globals, with this block's shared arrays.
+    GpuArray **arrays;
+    // Barriers passed; the warps that wait at the next, and where.
+    int phase;
+    int waiting;
+    int barrier;
+    // A thread that has ended, or GPU_NONE.
+    int ended_thread;
+} ThreadBlock;
+
+// `seed` is as for gpu_array_new.
+Device device_new(Findings *findings, const Launch *launch, uint64_t seed);
+
+// Room for a block, which one block after another may start in.
+ThreadBlock thread_block_new(const Device *device);
+void thread_block_start(const Launch *launch, ThreadBlock *block, int number);

@@ -1,0 +1,155 @@
+// The kinds whose answer is code: `gpu-compiler` and `race`.
+#include "tests/support/support.h"
+
+TestSuite(gpu_code, .timeout = 120);
+
+static const char COMPILER[] = "format: 1\nkind: gpu-compiler\nwarps: 1\nregisters: 3\n"
+                               "target: {cycles: 21}\nkernel: |\n  int i = threadIdx.x;\n"
+                               "  c[i] = a[i] * 3 - b[i];\n  d[i] = a[i] + b[i];\n";
+// Fetched in cycles 1, 2, 6, 7, 10, 11 and 14, so the last store ends in 19.
+static const char FAST[] = "ld r1, a\nld r2, b\nmul r3, r1, 3\nadd r1, r1, r2\nsub r3, r3, r2\n"
+                           "sd r1, d\nsd r3, c\n";
+
+static ProblemReport compiled(const char *old, const char *new) {
+    return judged(problem_from(COMPILER), replaced(FAST, old, new));
+}
+
+static void expect(ProblemReport report, const char *errors, double least, double most) {
+    assert_text(errors_of(&report), errors);
+    cr_assert(share_of(&report) >= least && share_of(&report) <= most, "%g", share_of(&report));
+}
+
+Test(gpu_code, any_right_code_that_meets_the_target_earns_full_marks) {
+    const ProblemReport report = compiled("", "");
+    expect(report, "", 1, 1);
+    cr_assert(metric_of(&report.metrics, "cycles") == 19);
+    expect(compiled("ld r1, a", "LW R1,A[gid] ; a"), "", 1, 1);
+    expect(compiled("mul r3, r1, 3", "mad r3, r1, 2, r1"), "", 1, 1);
+    cr_assert(metric_of(
+                  &(Solution[]) { solution_of(problem_from(COMPILER)) } -> metrics, "cycles") ==
+              19);
+}
+
+Test(gpu_code, one_slip_is_found_on_its_line_and_keeps_half) {
+    expect(compiled("r1, 3", "r1, 4"), "wrong-output@3", 0.5, 0.6);
+    expect(compiled("r3, r3, r2", "r3, r2, r3"), "wrong-output@5", 0.5, 0.6);
+    expect(compiled("add r1", "mul r1"), "wrong-output@4", 0.5, 0.6);
+    expect(compiled("ld r2, b", "ld r2, a"), "wrong-output@2", 0.5, 0.6);
+    expect(compiled("sd r1, d", "sd r1, d\nsd r1, a"), "wrong-output@7", 0.5, 0.6);
+    expect(compiled("sd r1, d", "sd r2, d"), "wrong-output@6", 0.5, 0.6);
+    expect(compiled("mul r3, r1, 3\nadd r1, r1, r2", "add r1, r1, r2\nmul r3, r1, 3"),
+           "wrong-output@3", 0.5, 0.6);
+}
+
+Test(gpu_code, wrong_slow_or_greedy_code_earns_little) {
+    expect(compiled("sd r1, d\n", ""), "wrong-output@0", 0, 0);
+    expect(compiled("sd r3, c", "sd r3, c[0]"), "data-race@7", 0, 0);
+    expect(compiled("sd r3, c", "sd r3, e"), "unknown-data@7", 0, 0);
+    expect(compiled("sd r3, c", "top: bra top"), "endless-kernel@7", 0, 0);
+    expect(compiled("sub r3, r3, r2\nsd r1, d\nsd r3", "sub r4, r3, r2\nsd r1, d\nsd r4"),
+           "over-register-limit@5", 0.4, 0.4);
+    expect(compiled("ld r2, b", "mov r1, r1\nld r2, b"), "misses-cycle-target@2", 0.5, 0.95);
+    expect(compiled("ld r1, a", "ld r1 a"), "syntax@1", 0, 0);
+}
+
+// Digits alone would not tell `min(x, 9)` from `x`.
+Test(gpu_code, code_that_is_right_on_small_numbers_only_is_wrong) {
+    const ProblemReport report = compiled("sd r1, d", "min r1, r1, 18\nsd r1, d");
+    cr_assert(!metric_of(&report.metrics, "equivalent"));
+}
+
+Test(gpu_code, the_kernel_handed_back_earns_nothing) {
+    for (int seed = 0; seed < 10; seed++) {
+        const Problem *problem = variant_of("gpu-compiler/reorder", seed).problem;
+        const ProblemReport report = judged(problem, node_get(problem->root, "program")->text);
+        cr_assert(metric_of(&report.metrics, "equivalent") && share_of(&report) == 0);
+    }
+}
+
+Test(gpu_code, the_solver_keeps_the_order_of_memory) {
+    const Problem *problem = problem_from(
+        "format: 1\nkind: gpu-compiler\nwarps: 2\nkernel: |\n  __shared__ int s[8];\n"
+        "  int t = threadIdx.x;\n  s[t] = a[t];\n  s[t] += a[t];\n  __syncthreads();\n"
+        "  b[t] = s[7 - t];\n  int x = a[t];\n  a[t * 1] = 5;\n  c[t] = x + a[t] + b[t];\n");
+    const char *key = solution_of(problem).answer;
+    cr_assert(judged(problem, key).status == STATUS_CORRECT, "%s", key);
+}
+
+static const char RACY[] = "__shared__ int s[8];\n"
+                           "int t = threadIdx.x;\n"
+                           "s[t] = in[t] + 1;\n"
+                           "int v = s[7 - t];\n"
+                           "s[t] = s[t] * v;\n"
+                           "total[0] += s[t];\n";
+static const char REPAIRED[] = "__shared__ int s[8];\n"
+                               "int t = threadIdx.x;\n"
+                               "s[t] = in[t] + 1;\n"
+                               "__syncthreads();\n"
+                               "int v = s[7 - t];\n"
+                               "__syncthreads();\n"
+                               "s[t] = s[t] * v;\n"
+                               "atomicAdd(&total[0], s[t]);\n";
+
+static const char *race_text(const char *kernel) {
+    return text_of("format: 1\nkind: race\nthreads_per_block: 8\nkernel: |\n  %s\n",
+                   text_join(test_arena(), text_split(test_arena(), kernel, '\n'), "\n  "));
+}
+
+static ProblemReport repaired(const char *old, const char *new) {
+    return judged(problem_from(race_text(RACY)), replaced(REPAIRED, old, new));
+}
+
+Test(gpu_code, any_repair_earns_full_marks) {
+    assert_text(solution_of(problem_from(race_text(RACY))).answer, REPAIRED);
+    expect(repaired("", ""), "", 1, 1);
+    expect(repaired("int v = s[7 - t];\n__syncthreads();\ns[t] = s[t] * v;",
+                    "int v = s[t] * s[7 - t]; __syncthreads(); s[t] = v;"),
+           "", 1, 1);
+    expect(repaired("&total[0]", "total"), "", 1, 1);
+}
+
+Test(gpu_code, each_fault_that_is_left_costs_its_share) {
+    expect(repaired("__syncthreads();\n", ""), "data-race@4", 0.4, 0.5);
+    expect(repaired("atomicAdd(&total[0], s[t])", "total[0] += s[t]"), "data-race@8", 0.4, 0.5);
+    expect(repaired("int t = threadIdx.x;", "int t = threadIdx.x; if (t) __syncthreads();"),
+           "barrier-deadlock@2", 0.4, 0.5);
+    expect(repaired("* v;\n", "* v;\n__syncthreads();\n"), "needless-barrier@8", 0.8, 0.9);
+    cr_assert(judged(problem_from(race_text(RACY)), RACY).score == 0);
+}
+
+Test(gpu_code, another_kernel_is_no_repair) {
+    expect(repaired("s[7 - t]", "s[t]"), "wrong-output@8", 0, 0);
+    expect(repaired("s[7 - t]", "in[7 - t] + 1"), "access-removed@0", 0, 0);
+    expect(repaired("atomicAdd(&total[0], s[t]);",
+                    "__syncthreads(); for (int k = 0; k < 8 && !t; k++) total[0] += s[k];"),
+           "access-removed@0", 0, 0);
+}
+
+Test(gpu_code, a_race_problem_needs_a_fault_that_can_be_repaired) {
+    assert_has(problem_errors(race_text(REPAIRED)), "has no race");
+    Solution solution;
+    Findings *findings = test_findings();
+    cr_assert(
+        !problem_solve(findings, problem_from(race_text("a[0] = threadIdx.x;")), false, &solution));
+    assert_has(shown(findings), "do not repair this kernel");
+}
+
+Test(gpu_code, a_key_without_any_one_line_is_not_right) {
+    const char *const *exercises =
+        NAMES("race/missing-barrier", "race/reduction", "race/atomic", "gpu-compiler/reorder",
+              "gpu-compiler/keep-in-registers", "gpu-compiler/few-registers");
+    for (int seed = 0; seed < 12; seed++) {
+        const Variant variant = variant_of(exercises[seed % 6], seed);
+        const StringList lines = text_split(test_arena(), variant.solution.answer, '\n');
+        // The barrier before a reduction can be spared if the loop starts with one.
+        for (int i = 0; i < lines.count - 1; i++) {
+            if (text_starts_with(lines.items[i + 1], "    for"))
+                continue;
+            const char *line = lines.items[i];
+            lines.items[i] = "";
+            const char *answer = text_join(test_arena(), lines, "\n");
+            cr_assert(judged(variant.problem, answer).status != STATUS_CORRECT, "%s", answer);
+            lines.items[i] = line;
+        }
+    }
+}
