@@ -241,8 +241,7 @@ Measures measure_trial(const Routine *routine, const Trial *trial) {
                  kernel_iterations(problem->kernel, trial->n);
     }
     measures.cycles_per_iteration = cycles_rounded(cycles);
-    measures.credited_cycles = cycles_rounded(measures.unroll > problem->max_unroll
-                                                  ? cycles * measures.unroll / problem->max_unroll
-                                                  : cycles);
+    const double excess = measures.unroll / int_max(1, steady->trips) / problem->max_unroll;
+    measures.credited_cycles = cycles_rounded(excess > 1 ? cycles * excess : cycles);
     return measures;
 }

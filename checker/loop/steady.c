@@ -30,7 +30,7 @@ static int count_accesses(const Routine *routine, const Execution *run, Steady *
 // `ends` holds the step after each trip. The middle one is taken, and its repeats on either side.
 static Steady around_middle(const Execution *run, int branch, IntList ends, int trips) {
     const int middle = (ends.count - 1 - trips) / 2;
-    Steady steady = {.passes = 1, .first = ends.items[middle], .branch = branch};
+    Steady steady = {.passes = 1, .first = ends.items[middle], .branch = branch, .trips = trips};
     steady.length = ends.items[middle + trips] - steady.first;
     const int model = steady.first;
     if (steady.length <= 0)

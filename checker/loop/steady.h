@@ -11,6 +11,8 @@ typedef struct {
     int length;
     // The instruction that closes the loop.
     int branch;
+    // Trips round the loop in one pass: more than 1 if they take turns.
+    int trips;
     // How many elements its accesses move on each pass; 0 if they stand still.
     int stride;
 } Steady;

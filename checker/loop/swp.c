@@ -1,7 +1,9 @@
-// The judge of `swp`.
+// The judges of `swp` and `swp-bug`.
 #include "sim/loop/swp.h"
+#include "base/messages/display.h"
 #include "base/text/strings.h"
-#include "checker/loop/code.h"
+#include "checker/loop/diagnose/diagnose.h"
+#include "checker/loop/picture.h"
 
 static const Code CODE_NOT_PIPELINED = {
     "not-pipelined",
@@ -53,32 +55,69 @@ static void report_speed(Attempt *attempt, const Examined *examined, double spee
                       text_number(arena, measures->unroll), problem->max_unroll);
 }
 
-static bool judge_swp(Attempt *attempt) {
-    const LoopProblem *problem = ((const SwpProblem *)attempt->problem->data)->loop;
-    Metrics *metrics = attempt->metrics;
-    Examined examined;
-    if (!loop_examine(attempt->findings, metrics, problem, attempt->source, &examined))
-        return false;
-    const bool is_right = examined.verdict.is_equivalent;
-    const int stages = examined.measures.stages;
-    const double speed =
-        stages > 1 ? loop_speed_share(problem, examined.measures.credited_cycles) : 0;
+// Overlap is full for a pipeline as deep as the graph, or as fast as the target, whichever is
+// kinder.
+static void measure_parts(Metrics *metrics, const Examined *examined, const Diagnosis *diagnosis,
+                          double speed) {
+    const int stages = diagnosis->stages;
     const double depth =
-        stages > 1 ? (stages - 1.0) / int_max(stages - 1, problem->graph.depth - 1) : 0;
-    if (is_right)
-        report_speed(attempt, &examined, speed);
-    else
-        symptoms_report(attempt->findings, examined.routine, &examined.verdict, false);
+        stages > 1
+            ? (stages - 1.0) / int_max(stages - 1, examined->routine->problem->graph.depth - 1)
+            : 0;
     metrics_flag(metrics, "pipelined", stages > 1);
-    metrics_number(metrics, "prologue", is_right);
-    metrics_number(metrics, "loop", is_right);
-    metrics_number(metrics, "epilogue", is_right);
-    metrics_number(metrics, "overlap", is_right * (speed > depth ? speed : depth));
-    metrics_number(metrics, "speed", is_right ? speed : 0);
-    if (attempt->wants_figures && is_right)
+    metrics_number(metrics, "prologue", diagnosis->prologue);
+    metrics_number(metrics, "loop", diagnosis->loop);
+    metrics_number(metrics, "epilogue", diagnosis->epilogue);
+    metrics_number(metrics, "overlap", diagnosis->likeness * (speed > depth ? speed : depth));
+    metrics_number(metrics, "speed", examined->verdict.is_equivalent ? speed : 0);
+}
+
+// Finding the cause is the exercise, so it is told only in the explanation.
+static Diagnosis diagnose_aside(Attempt *attempt, const Examined *examined) {
+    symptoms_report(attempt->findings, examined->routine, &examined->verdict, false);
+    Findings causes = {.arena = attempt->arena};
+    Document table = {.arena = attempt->arena};
+    if (attempt->wants_figures)
+        diagnose(&causes, &table, examined->routine, &examined->verdict);
+    Buffer text = {.arena = attempt->arena};
+    display_findings(&text, &causes, false);
+    document_code(attempt->explanation, "", buffer_text(&text));
+    document_append(attempt->explanation, &table);
+    return (Diagnosis){0};
+}
+
+static bool judge_pipeline(Attempt *attempt, bool hides_causes) {
+    const LoopProblem *problem = ((const SwpProblem *)attempt->problem->data)->loop;
+    Examined examined;
+    if (!loop_examine(attempt->findings, attempt->metrics, problem, attempt->source, &examined))
+        return false;
+    const Measures *measures = &examined.measures;
+    const double speed =
+        measures->stages > 1 ? loop_speed_share(problem, measures->credited_cycles) : 0;
+    Diagnosis diagnosis = {1, 1, 1, 1, measures->stages};
+    if (examined.verdict.is_equivalent)
+        report_speed(attempt, &examined, speed);
+    else if (hides_causes)
+        diagnosis = diagnose_aside(attempt, &examined);
+    else
+        diagnosis =
+            diagnose(attempt->findings, attempt->wants_figures ? attempt->explanation : NULL,
+                     examined.routine, &examined.verdict);
+    measure_parts(attempt->metrics, &examined, &diagnosis, speed);
+    if (attempt->wants_figures) {
         loop_explain_stalls(attempt->explanation, &examined);
+        loop_draw_passes(attempt->picture, &examined, attempt->findings);
+    }
     examined_free(&examined);
     return true;
+}
+
+static bool judge_swp(Attempt *attempt) {
+    return judge_pipeline(attempt, false);
+}
+
+static bool judge_swp_bug(Attempt *attempt) {
+    return judge_pipeline(attempt, true);
 }
 
 static bool fits_swp(Arena *arena, const Problem *problem, const Source *source) {
@@ -86,9 +125,17 @@ static bool fits_swp(Arena *arena, const Problem *problem, const Source *source)
 }
 
 const Judge swp_judge = {
-    .codes = CODES(LOOP_CODES, &CODE_NOT_PIPELINED, &CODE_TOO_SLOW),
+    .codes = CODES(LOOP_CODES, CAUSE_CODES, &CODE_NOT_PIPELINED, &CODE_TOO_SLOW),
     .metrics = NAMES(LOOP_METRICS, "pipelined", "prologue", "loop", "epilogue", "overlap", "speed"),
     .headline = NAMES("equivalent", "verified", "stages", "cycles_per_iteration"),
     .judge = judge_swp,
+    .fits = fits_swp,
+};
+
+const Judge swp_bug_judge = {
+    .codes = CODES(LOOP_CODES, &CODE_NOT_PIPELINED, &CODE_TOO_SLOW),
+    .metrics = NAMES(LOOP_METRICS, "pipelined", "overlap", "speed"),
+    .headline = NAMES("equivalent", "verified", "stages", "cycles_per_iteration"),
+    .judge = judge_swp_bug,
     .fits = fits_swp,
 };

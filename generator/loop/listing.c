@@ -77,7 +77,8 @@ static void write_python_loop(Writer *writer) {
     buffer_printf(out, "for %s in range(", kernel->index);
     if (kernel->start || stride > 1)
         buffer_printf(out, "%d, ", kernel->start);
-    buffer_add(out, spell_sum(out->arena, "N", writer->stop));
+    buffer_add(out,
+               spell_sum(out->arena, "N", writer->stop + writer->listing->extra_passes * stride));
     if (stride > 1)
         buffer_printf(out, ", %d", stride);
     buffer_add(out, "):\n");
@@ -184,8 +185,10 @@ const char *listing_write(Arena *arena, const LoopProblem *problem, const Listin
     if (has_parts)
         write_comment(&writer, tr("prologue"));
     write_part(&writer, listing->prologue, PART_PROLOGUE);
-    if (!is_python && writer.stop != kernel->start)
-        write_advance(&writer, "", writer.first_pointer, writer.stop - kernel->start);
+    const int end_moves =
+        writer.stop - kernel->start + listing->extra_passes * listing->unroll * kernel->step;
+    if (!is_python && end_moves)
+        write_advance(&writer, "", writer.first_pointer, end_moves);
     if (has_parts)
         write_comment(&writer, tr("loop"));
     (is_python ? write_python_loop : write_assembly_loop)(&writer);

@@ -17,6 +17,8 @@ typedef struct {
     int left_over;
     // In assembly, this many of the body's last instructions come after the pointers' `addi`s.
     int after_pointers;
+    // To plant a mistake: the loop makes this many passes more than it should.
+    int extra_passes;
 } Listing;
 
 // The plain loop, with a program of its own to which registers may be added.

@@ -2,10 +2,14 @@
 
 #include "sim/problem/problem.h"
 
+bool swp_read_method(Fields fields) {
+    return fields_choice(fields, "method", NAMES("best", "levels"), 0) == 1;
+}
+
 static SwpProblem *read_loop(Fields fields) {
     SwpProblem *problem = NEW(fields.findings->arena, SwpProblem);
     problem->loop = loop_problem_read(fields);
-    problem->is_by_levels = fields_choice(fields, "method", NAMES("best", "levels"), 0) == 1;
+    problem->is_by_levels = swp_read_method(fields);
     return problem;
 }
 
@@ -17,4 +21,16 @@ const Reader swp_reader = {
     .keys = NAMES(LOOP_KEYS, "method"),
     .rubrics = "swp",
     .read = read_swp,
+};
+
+static const void *read_swp_bug(Fields fields) {
+    SwpProblem *problem = read_loop(fields);
+    problem->code = problem->loop ? fields_code(fields, "code") : NULL;
+    return problem;
+}
+
+const Reader swp_bug_reader = {
+    .keys = NAMES(LOOP_KEYS, "method", "code"),
+    .rubrics = "swp-bug",
+    .read = read_swp_bug,
 };

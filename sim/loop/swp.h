@@ -10,3 +10,6 @@ typedef struct {
     // For `swp-bug`: the code to repair.
     const Source *code;
 } SwpProblem;
+
+// Whether `method` asks for the level method.
+bool swp_read_method(Fields fields);

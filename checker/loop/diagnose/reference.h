@@ -1,0 +1,56 @@
+// What the kernel computes at one random point, and the name of each of those values.
+#pragma once
+
+#include "sim/loop/problem.h"
+#include "sim/loop/values.h"
+
+// A value of the kernel: node `node` of iteration `iteration`, or with node -1, element
+// `iteration` of array `array` before the loop.
+typedef struct {
+    int node;
+    int iteration;
+    int array;
+} Label;
+
+// With comparisons there is one trial for each outcome (see residue_apply_in_trial).
+typedef struct {
+    Arena *arena;
+    const LoopProblem *problem;
+    int iterations;
+    int trials;
+    int lengths[MOST_ARRAYS];
+    Residue *final[OUTCOME_COUNT][MOST_ARRAYS];
+    // For each element, the last iteration that stores it, or -1.
+    int *stored_by[MOST_ARRAYS];
+    // Each scalar after 0, 1, 2, ... iterations.
+    Residue *partial[OUTCOME_COUNT][MOST_SCALARS];
+    // A value of one iteration is read by a later one.
+    bool has_recurrence;
+    // From the values of trial 0 to indexes into `labels`.
+    Map known;
+    LIST(Label) labels;
+} Reference;
+
+Reference *reference_new(Arena *arena, const LoopProblem *problem, int n);
+
+static inline Residue reference_initial(int array, int element) {
+    return residue_random(1, array, element);
+}
+
+static inline bool reference_has(const Reference *reference, int array, int element) {
+    return array >= 0 && element >= 0 && element < reference->lengths[array];
+}
+
+static inline Residue reference_final(const Reference *reference, int trial, int array,
+                                      int element) {
+    return reference_has(reference, array, element) ? reference->final[trial][array][element]
+                                                    : reference_initial(array, element);
+}
+
+// NULL if the kernel never has this value.
+const Label *reference_label(const Reference *reference, Residue value);
+
+// `v[3] * v[3]`, or with a `base`, `v[i+1] * v[i+1]` where i stands for `index`. NULL if
+// unlabelled.
+const char *reference_describe(const Reference *reference, Residue value, const char *base,
+                               int index);

@@ -1,0 +1,164 @@
+#include "checker/loop/diagnose/sketch.h"
+
+#include <string.h>
+
+// Several times the pipeline of the largest kernel. Beyond these the search would be slow and
+// would find nothing that a student could use.
+enum { MOST_IN_BODY = 600, MOST_IN_PART = 8000, MOST_REGISTERS = 4000 };
+
+static Operation operation_of(const Instruction *instruction, const Step *step) {
+    Operation operation = {.instruction = step->instruction,
+                           .opcode = instruction->opcode,
+                           .destination = instruction->destination,
+                           .array = step->array,
+                           .element = step->element};
+    for (int i = 0; i < OPCODES[instruction->opcode].sources; i++) {
+        operation.registers[i] = instruction->sources[i].reg;
+        operation.numbers[i] = &instruction->sources[i].number;
+        operation.residues[i] =
+            instruction->sources[i].reg ? 0 : residue_of(instruction->sources[i].number);
+    }
+    if (instruction->opcode == OP_FROM_INT) {
+        operation.opcode = OP_MOVE;
+        operation.registers[0] = NO_REGISTER;
+        operation.residues[0] = residue_of(fraction_whole(step->element));
+    }
+    return operation;
+}
+
+static void add(Arena *arena, Operations *list, Operation operation) {
+    operation.id = list->count + 1;
+    PUSH(arena, *list, operation);
+}
+
+// `(p) d = x` is `t = x; d = t if p else d`, and a guarded store puts back what was there.
+static void add_guarded(Arena *arena, Sketch *sketch, Operations *list,
+                        const Instruction *instruction, Operation operation) {
+    const int temporary = sketch->registers++;
+    Operation select = {.instruction = operation.instruction,
+                        .opcode = OP_SELECT,
+                        .destination = operation.destination,
+                        .registers = {instruction->guard}};
+    const int acting = instruction->guard_negated ? 2 : 1;
+    if (operation.opcode != OP_STORE) {
+        select.registers[acting] = temporary;
+        select.registers[3 - acting] = operation.destination;
+        operation.destination = temporary;
+        add(arena, list, operation);
+        add(arena, list, select);
+        return;
+    }
+    add(arena, list,
+        (Operation){.instruction = operation.instruction,
+                    .opcode = OP_LOAD,
+                    .destination = temporary,
+                    .array = operation.array,
+                    .element = operation.element});
+    select.registers[acting] = operation.registers[0];
+    select.numbers[acting] = operation.numbers[0];
+    select.residues[acting] = operation.residues[0];
+    select.registers[3 - acting] = temporary;
+    select.destination = operation.registers[0] = sketch->registers++;
+    add(arena, list, select);
+    add(arena, list, operation);
+}
+
+static bool add_steps(Arena *arena, Sketch *sketch, Operations *list, const Step *steps,
+                      int count) {
+    list->capacity = count + 1;
+    list->items = NEW_ARRAY(arena, Operation, list->capacity);
+    for (const Step *step = steps; step < steps + count; step++) {
+        const Instruction *instruction =
+            &sketch->routine->program->instructions.items[step->instruction];
+        if (step->array < 0)
+            return false;
+        if (instruction->guard)
+            add_guarded(arena, sketch, list, instruction, operation_of(instruction, step));
+        else if (opcode_is_data(instruction->opcode))
+            add(arena, list, operation_of(instruction, step));
+    }
+    return true;
+}
+
+// Python wraps a negative index round, and a slip can leave one access standing still. The body's
+// elements are therefore taken from a pass in the middle, where each must move with the stride.
+static bool place_body(Sketch *sketch, const Step *middle, int length, int pass) {
+    for (int i = 0; i < length; i++) {
+        const Opcode opcode =
+            sketch->routine->program->instructions.items[middle[i].instruction].opcode;
+        if (opcode_accesses_memory(opcode) &&
+            (int64_t)middle[i + length].element - middle[i].element != sketch->stride)
+            return false;
+    }
+    EACH(operation, sketch->body)
+        operation->element -= pass * sketch->stride;
+    return true;
+}
+
+bool sketch_make(Arena *arena, const Routine *routine, const Reference *reference,
+                 const Execution *run, Sketch *sketch) {
+    enum { MOST_STRIDE = 256 };
+    const Steady steady = steady_find(arena, routine, run);
+    *sketch = (Sketch){.routine = routine,
+                       .reference = reference,
+                       .registers = routine->program->registers.count,
+                       .end_pass = steady.passes,
+                       .stride = steady.stride,
+                       .branch = steady.branch};
+    const int after = run->ending == ENDING_FINISHED ? run->steps.count - steady_end(&steady) : 0;
+    if (!steady.stride || !range_has((Range){-MOST_STRIDE, MOST_STRIDE}, steady.stride) ||
+        steady.length > MOST_IN_BODY || steady.first > MOST_IN_PART || after > MOST_IN_PART ||
+        sketch->registers > MOST_REGISTERS)
+        return false;
+    const int pass = (int_min(steady.passes, reference->iterations) - 1) / 2;
+    const Step *middle = run->steps.items + steady.first + pass * steady.length;
+    return add_steps(arena, sketch, &sketch->prologue, run->steps.items, steady.first) &&
+           add_steps(arena, sketch, &sketch->body, middle, steady.length) &&
+           place_body(sketch, middle, steady.length, pass) &&
+           add_steps(arena, sketch, &sketch->epilogue, run->steps.items + steady_end(&steady),
+                     after);
+}
+
+Store store_new(Arena *arena, const Sketch *sketch) {
+    const Reference *reference = sketch->reference;
+    const Kernel *kernel = reference->problem->kernel;
+    Store store = {.registers = NEW_ARRAY(arena, Residue, sketch->registers)};
+    for (int reg = 0; reg < sketch->registers; reg++)
+        store.registers[reg] = UNSET;
+    for (int i = 0; i < kernel->scalars.count; i++)
+        store.registers[sketch->routine->scalars[i]] = reference->partial[0][i][0];
+    for (int array = 0; array < MOST_ARRAYS; array++)
+        store.starts[array + 1] = store.starts[array] + reference->lengths[array];
+    store.memory = NEW_ARRAY(arena, Residue, store.starts[MOST_ARRAYS]);
+    for (int array = 0; array < kernel->arrays.count; array++)
+        for (int element = 0; element < reference->lengths[array]; element++)
+            store.memory[store.starts[array] + element] = reference_initial(array, element);
+    return store;
+}
+
+void store_assign(Store *to, const Store *from, const Sketch *sketch) {
+    memcpy(to->registers, from->registers, (size_t)sketch->registers * sizeof(Residue));
+    memcpy(to->memory, from->memory, (size_t)from->starts[MOST_ARRAYS] * sizeof(Residue));
+}
+
+Residue store_run(Store *store, const Sketch *sketch, const Operation *operation, int shift,
+                  int trial) {
+    Residue inputs[MOST_SOURCES];
+    for (int i = 0; i < MOST_SOURCES; i++)
+        inputs[i] = operation->registers[i] ? store->registers[operation->registers[i]]
+                                            : operation->residues[i];
+    Residue value = inputs[0];
+    if (opcode_accesses_memory(operation->opcode)) {
+        if (!reference_has(sketch->reference, operation->array, operation->element + shift))
+            return store->registers[operation->destination] = UNSET;
+        Residue *element =
+            &store->memory[store->starts[operation->array] + operation->element + shift];
+        value = *element = operation->opcode == OP_LOAD ? *element : value;
+    } else if (operation->opcode == OP_SELECT && value != UNSET) {
+        value = inputs[value ? 1 : 2];
+    } else if (value != UNSET) {
+        value =
+            inputs[1] == UNSET ? UNSET : residue_apply_in_trial(operation->opcode, inputs, trial);
+    }
+    return store->registers[operation->destination] = value;
+}

@@ -1,0 +1,89 @@
+"""How long a check takes, and how fast the CPU is simulated."""
+
+import json
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+import loops
+import mips
+
+CHECK = loops.BUILD / "pipegrade-check"
+# What courses do today: run the answer once, and compare with the kernel.
+BY_HAND = """N = 20
+v = list(range(N))
+wanted = [(x + x) ** 2 for x in v]
+{answer}
+print("ok" if v == wanted else "error")
+"""
+
+
+def median_ms(folder, *command, runs=300):
+    subprocess.run(["hyperfine", "-N", "-i", "--warmup", "3", "--runs", str(runs), "--export-json",
+                    folder / "times.json", shlex.join(map(str, command))],
+                   check=True, capture_output=True)
+    return 1000 * json.loads((folder / "times.json").read_text())["results"][0]["median"]
+
+
+def peak_mib(*command):
+    done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], capture_output=True, text=True)
+    return int(done.stderr.split()[-1]) / 1024
+
+
+def four_stages(folder):
+    loop, = loops.generate(folder, 1, ["teaching-1-rename"])
+    assert loops.check(loop.problem, loop.key_file)["metrics"]["verified"] == "all-n"
+    (folder / "by_hand.py").write_text(BY_HAND.format(answer=loop.key))
+    ours = median_ms(folder, CHECK, loop.problem, loop.key_file)
+    python = median_ms(folder, "/usr/bin/python3", folder / "by_hand.py")
+    print(f"one check, with proof: {ours:.2f} ms (goal: under 5), "
+          f"{peak_mib(CHECK, loop.problem, loop.key_file):.1f} MiB (goal: under 16)")
+    print(f"CPython, one run: {python:.2f} ms, so {python / ours:.1f} times as fast (goal: 8)")
+
+
+def forty_operations(folder):
+    shape = "{draw: {arrays: 3, operations: 36, loads: 3, depth: [10, 14], moves: [0, 200]}}"
+    times = []
+    for loop in loops.generate(folder, 3, ["balance"], shape):
+        lines = loop.key.splitlines(keepends=True)
+        adds = [at for at, line in enumerate(lines) if " + " in line]
+        in_body = [at for at in adds if lines[at].startswith(" ")]
+        for at in (None, adds[len(adds) // 8], in_body[len(in_body) // 2], adds[-3]):
+            answer = folder / "answer.py"
+            answer.write_text("".join(line.replace(" + ", " * ") if index == at else line
+                                      for index, line in enumerate(lines)))
+            report = loops.check(loop.problem, answer)
+            codes = [finding["code"] for finding in report["findings"]]
+            assert codes == ([] if at is None else ["wrong-operation"]), codes
+            times.append(median_ms(folder, CHECK, loop.problem, answer, runs=30))
+    print(f"40 operations, proved or diagnosed: {min(times):.1f} to {max(times):.1f} ms over "
+          f"{len(times)} answers (goal: under 10)")
+
+
+def against_spim(folder):
+    """Both run the loop at two sizes, so that starting up cancels out."""
+    loop, = loops.generate(folder, 1, ["teaching-2-one-move"], "{dialect: mips64, element_size: 8}")
+    rates = []
+    for is_spim, sizes in ((False, (100000, 2000000)), (True, (10000, 200000))):
+        counts, times = [], []
+        for n in sizes:
+            command = [loops.BUILD / "pipegrade", "sim", loop.problem, loop.key_file, "--n", str(n),
+                       "--show", "totals"]
+            totals = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+            counts.append(int(re.search(r"instructions +(\d+)", totals)[1]))
+            if is_spim:
+                (folder / "code.s").write_text(mips.program(loop.key, [n], {}, n, 0))
+                command = ["spim", "-sdata", "4000000", "-ldata", "4000000", "-file",
+                           folder / "code.s"]
+                assert not subprocess.run(command, capture_output=True, timeout=60).stderr
+            times.append(median_ms(folder, *command, runs=7))
+        rates.append((counts[1] - counts[0]) / (times[1] - times[0]) / 1000)
+    print(f"CPU simulation: {rates[0]:.0f} million instructions a second, spim {rates[1]:.2f}, "
+          f"so {rates[0] / rates[1]:.0f} times as fast (goal: 30)")
+
+
+with tempfile.TemporaryDirectory() as name:
+    for measure in four_stages, forty_operations, against_spim:
+        measure(Path(name))

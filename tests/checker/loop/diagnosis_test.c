@@ -1,0 +1,106 @@
+// Plants misconceptions in the answers to random kernels, and counts how often they are named.
+#include "generator/loop/overlap.h"
+#include "generator/loop/plant.h"
+#include "sim/loop/swp.h"
+#include "tests/support/support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+TestSuite(diagnosis, .timeout = 280);
+
+static const char *const EXERCISES[] = {
+    "rename",  "balance",   "one-array",  "assembly", "pairs",     "linked-pairs", "stencil",
+    "scalars", "reduction", "recurrence", "division", "condition", "textbook"};
+
+static Listing reference_listing(const Problem *problem) {
+    const SwpProblem *swp = problem->data;
+    const Overlap levels = overlap_by_levels(test_arena(), swp->loop);
+    const Overlap best =
+        swp->is_by_levels ? levels : overlap_by_latency(test_arena(), swp->loop, &levels);
+    return overlap_listing(test_arena(), swp->loop, &best);
+}
+
+static const char *code_of(const Problem *problem, const Listing *listing) {
+    const LoopProblem *loop = ((const SwpProblem *)problem->data)->loop;
+    return listing_write(test_arena(), loop, listing, loop->dialect);
+}
+
+// NULL if the mistake has no place here, or changes nothing that the simulator can see.
+static const char *planted(const Problem *problem, Random *random, Listing *listing, Plant plant) {
+    if (!plant_in_listing(random, listing, plant))
+        return NULL;
+    const char *code = code_of(problem, listing);
+    return plant_shows(test_arena(), ((const SwpProblem *)problem->data)->loop, code) ? code : NULL;
+}
+
+// DIAGNOSIS_KERNELS sets how many kernels are drawn, and prints the figures.
+Test(diagnosis, the_first_error_names_the_planted_misconception) {
+    const char *wanted = getenv("DIAGNOSIS_KERNELS");
+    int kernels = 5 * COUNT_OF(EXERCISES);
+    cr_assert(!wanted || text_to_int(wanted, &kernels));
+    int tried[PLANT_COUNT + 1] = {0};
+    int named[PLANT_COUNT + 1] = {0};
+    Random random = {3};
+    for (int seed = 0; seed < kernels; seed++) {
+        const Variant variant =
+            variant_of(text_of("swp/%s", EXERCISES[seed % COUNT_OF(EXERCISES)]), seed);
+        for (int plant = 0; plant < PLANT_COUNT; plant++) {
+            Listing listing = reference_listing(variant.problem);
+            const char *code = planted(variant.problem, &random, &listing, plant);
+            if (!code)
+                continue;
+            const ProblemReport report = judged(variant.problem, code);
+            cr_assert(!metric_of(&report.metrics, "equivalent") && share_of(&report) <= 0.8, "%s%s",
+                      variant.text, code);
+            const bool is_named =
+                text_starts_with(errors_of(&report), text_of("%s@", PLANT_NAMES[plant]));
+            tried[plant]++;
+            named[plant] += is_named;
+            if (wanted && !is_named)
+                printf("%s as %s in %s %d\n", PLANT_NAMES[plant], errors_of(&report),
+                       EXERCISES[seed % COUNT_OF(EXERCISES)], seed);
+        }
+    }
+    for (int plant = 0; plant < PLANT_COUNT; plant++) {
+        tried[PLANT_COUNT] += tried[plant];
+        named[PLANT_COUNT] += named[plant];
+    }
+    for (int plant = 0; wanted && plant <= PLANT_COUNT; plant++)
+        printf("%-18s %5d of %5d  %.1f%%\n", plant < PLANT_COUNT ? PLANT_NAMES[plant] : "all",
+               named[plant], tried[plant], 100.0 * named[plant] / tried[plant]);
+    fflush(stdout);
+    for (int plant = 0; plant < PLANT_COUNT; plant++)
+        cr_assert(tried[plant] >= kernels / 4 && named[plant] >= tried[plant] * 0.9, "%s: %d of %d",
+                  PLANT_NAMES[plant], named[plant], tried[plant]);
+    cr_assert(named[PLANT_COUNT] >= tried[PLANT_COUNT] * 0.95);
+}
+
+Test(diagnosis, a_mistake_in_the_body_and_one_in_the_epilogue_are_both_found) {
+    static const Plant in_body[] = {PLANT_MISSING_BALANCE, PLANT_MISSING_RENAME, PLANT_WRONG_ORDER};
+    Random random = {4};
+    int tried = 0;
+    int found = 0;
+    for (int seed = 0; seed < 45; seed++) {
+        const Variant variant = variant_of("swp/balance", seed);
+        Listing listing = reference_listing(variant.problem);
+        if (!planted(variant.problem, &random, &listing, in_body[seed % 3]))
+            continue;
+        listing.epilogue.count /= 2;
+        const ProblemReport report = judged(variant.problem, code_of(variant.problem, &listing));
+        tried++;
+        found += strstr(errors_of(&report), PLANT_NAMES[in_body[seed % 3]]) &&
+                 strstr(errors_of(&report), "missing-epilogue");
+    }
+    cr_assert(tried >= 25 && found >= tried * 0.9, "%d of %d", found, tried);
+}
+
+Test(diagnosis, a_classmates_answer_earns_little) {
+    double total = 0;
+    for (int seed = 0; seed < 60; seed++) {
+        const ProblemReport report = judged(variant_of("swp/balance", seed).problem,
+                                            variant_of("swp/balance", seed + 1000).solution.answer);
+        total += share_of(&report);
+    }
+    cr_assert(total / 60 < 0.05, "%g on average", total / 60);
+}
