@@ -31,6 +31,8 @@ def translate(code, floats):
             test = name.replace("gt", "lt").replace("ge", "le")
             pair = args[1:] if test == name else args[:0:-1]
             out += [f"{test} {','.join(pair)}", f"li {args[0]},1", f"movf {args[0]},$zero,0"]
+        elif written[0][0] == "P":
+            out.append(f"move {args[0]},{args[1]}")
         elif name == "sel":
             out += [f"movn.d {args[0]},{args[2]},{args[1]}",
                     f"movz.d {args[0]},{args[3]},{args[1]}"]
