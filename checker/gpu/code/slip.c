@@ -2,7 +2,8 @@
 
 #include "base/text/strings.h"
 
-// Counted in simulated instructions, so that the verdict is the same on every machine.
+// Counted in simulated instructions and shared bytes, so that the verdict is the same on every
+// machine.
 enum { MOST_WORK = 1000 * 1000, LEAST_RUN_WORK = 100 };
 
 typedef struct {
@@ -24,7 +25,7 @@ static bool is_right_on(Search *search, uint64_t seed) {
     const GpuRun *run =
         gpu_run_quietly(scratch, &search->launch, gpu_options_against(reference, seed));
     const bool is_right = gpu_run_is_sound(run) && !gpu_results_differ(reference, run, seed).array;
-    search->work += LEAST_RUN_WORK + run->instructions;
+    search->work += LEAST_RUN_WORK + run->instructions + launch_needs(&search->launch).shared;
     search->cycles = run->cycles;
     arena_free(scratch);
     return is_right;

@@ -19,17 +19,20 @@ static uint64_t stream_of(const char *name, uint64_t seed) {
     return seed;
 }
 
-static int64_t element_of(const Datum *datum, int index, uint64_t stream, bool is_wide) {
+static int64_t element_of(const Datum *datum, int index, uint64_t stream, uint64_t seed) {
     if (datum && datum->fill == FILL_VALUES)
         return datum->values.items[index % datum->values.count];
     if (datum && datum->fill == FILL_INDEX)
         return index;
     const uint64_t bits = hash_pair(stream, (uint64_t)index);
-    return (int64_t)(is_wide ? bits : bits % 10);
+    if (seed % 2)
+        return (int64_t)bits;
+    // A problem that gives no data may still divide by it.
+    return (int64_t)(seed ? bits % 10 : 1 + bits % 9);
 }
 
 int64_t gpu_array_initial(const Launch *launch, const char *name, int index, uint64_t seed) {
-    return element_of(launch_datum(launch, name), index, stream_of(name, seed), seed % 2);
+    return element_of(launch_datum(launch, name), index, stream_of(name, seed), seed);
 }
 
 GpuArray gpu_array_new(Arena *arena, const Launch *launch, int array, uint64_t seed) {
@@ -39,7 +42,7 @@ GpuArray gpu_array_new(Arena *arena, const Launch *launch, int array, uint64_t s
     const Datum *datum = launch_datum(launch, name->name);
     const uint64_t stream = stream_of(name->name, seed);
     for (int i = 0; !name->shared_size && i < made.size; i++)
-        made.values[i] = element_of(datum, i, stream, seed % 2);
+        made.values[i] = element_of(datum, i, stream, seed);
     bool occurs[TOUCH_COUNT] = {false};
     EACH(instruction, launch->program->instructions)
         occurs[gpu_touch_of(instruction)] |= instruction->array == array;

@@ -68,14 +68,14 @@ static void mark_idle_cycles(Grid *chart) {
             is_idle &= !chart->rows.items[row][cycle].text;
         for (int row = 1; is_idle && row < chart->rows.count; row++)
             chart->rows.items[row][cycle] =
-                (GridCell){.text = "-", .mark = MARK_IDLE, .note = tr("No warp is ready.")};
+                (GridCell){.text = ".", .mark = MARK_IDLE, .note = tr("No warp is ready.")};
     }
 }
 
 Grid *warp_timeline(Arena *arena, const GpuRun *run) {
     Grid *chart =
         warp_timeline_new(arena, launch_warps(run->launch), issue_cycle(&LAST(run->issues)));
-    chart->caption = tr("Each instruction in the cycle of its fetch. A dash marks an idle cycle.");
+    chart->caption = tr("Each instruction in the cycle of its fetch. A dot marks an idle cycle.");
     EACH(issue, run->issues)
         if (issue_cycle(issue) < chart->columns)
             chart->rows.items[issue->warp + 1][issue_cycle(issue)] =

@@ -1,4 +1,5 @@
 #include "generator/gpu/rules.h"
+#include "sim/gpu/machine/policy.h"
 #include "sim/gpu/problems/warp_trace.h"
 #include "sim/gpu/trace/tables.h"
 #include "tests/support/support.h"
@@ -196,6 +197,54 @@ Test(warp_trace, any_fetch_moved_later_is_one_mistake) {
         const ProblemReport report = judged(problem, table);
         cr_assert(metric_of(&report.metrics, "mistakes") == 1, "seed %d line %d\n%s%s", seed, line,
                   table, shown(&report.findings));
+    }
+}
+
+// The run again as a consistent student would write it, who either leaves a cycle idle before row
+// `slip` or gives that row an E that is too long.
+static GpuRun with_slip(const GpuRun *right, int slip, bool is_stall) {
+    const Launch *launch = right->launch;
+    GpuRun run = {.launch = launch};
+    Core *core = core_new(test_arena(), launch, launch->blocks);
+    int next[WARP_TRACE_MOST_WARPS] = {0};
+    for (int cycle = 1, block = 0; run.issues.count < right->issues.count; cycle++) {
+        core_retire(core, cycle);
+        for (; block < launch->blocks && core->resident < launch->resident; block++)
+            core_admit(core, block, block, cycle);
+        policy_start_cycle(core, cycle);
+        for (int scheduler = 0; scheduler < launch->gpu.schedulers; scheduler++) {
+            WarpClock *warp = policy_choose(core, scheduler, cycle, NULL);
+            const bool slips = warp && run.issues.count == slip;
+            slip = slips ? -1 : slip;
+            if (!warp || (slips && is_stall))
+                continue;
+            while (right->issues.items[next[warp->number]].warp != warp->number)
+                next[warp->number]++;
+            Issue issue = right->issues.items[next[warp->number]++];
+            issue.stages = core_plan(core, &issue.executed.step, cycle);
+            const Range execute = {cycle + 2, stages_last_cycle(&issue.stages) + 2};
+            if (slips && !cycles_are_none(issue.stages.at[STAGE_WRITE]))
+                issue.stages.at[STAGE_WRITE] = cycles_from(execute.most + 1, 1);
+            issue.stages.at[STAGE_EXECUTE] = slips ? execute : issue.stages.at[STAGE_EXECUTE];
+            core_commit(core, warp, &issue.executed.step, &issue.stages);
+            PUSH(test_arena(), run.issues, issue);
+        }
+    }
+    return run;
+}
+
+Test(warp_trace, a_slip_that_is_followed_through_is_one_mistake) {
+    Random random = {7};
+    for (int seed = 0; seed < 240; seed++) {
+        const Problem *problem;
+        const GpuRun *right = random_run(seed, &problem);
+        const bool is_stall = random_chance(&random, 50);
+        const GpuRun run = with_slip(right, random_below(&random, right->issues.count), is_stall);
+        int line = 0;
+        const ProblemReport report = judged(problem, table_of(&run, NULL, 0, &line));
+        assert_has(errors_of(&report), is_stall ? "idle-with-ready-warp" : "wrong-latency");
+        cr_assert(metric_of(&report.metrics, "mistakes") == 1 && report.findings.errors == 1,
+                  "seed %d\n%s", seed, shown(&report.findings));
     }
 }
 
