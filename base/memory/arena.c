@@ -67,7 +67,7 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         memory_exhausted();
     bytes = (bytes + GRANULE - 1) / GRANULE * GRANULE;
-    if (bytes * 4 >= BLOCK_BYTES)
+    if (BLOCK_BYTES == 0 || bytes > BLOCK_BYTES / 4)
         return add_chunk(arena, bytes, true);
     if (bytes >= arena->room) {
         arena->free = add_chunk(arena, BLOCK_BYTES, false);

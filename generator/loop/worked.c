@@ -104,6 +104,10 @@ static void add_method(Document *steps, const LoopProblem *problem, const Overla
                               "one, and that the smallest N must have "
                               "room for them all. That gives %d stages."),
                            overlap->depth);
+    if (overlap->moves != graph_moves(&problem->graph, problem->graph.levels))
+        document_paragraph(steps, "%s",
+                           tr("The moves on the graph's arcs are those of a stage for each level, "
+                              "so this pipeline's differ."));
     if (overlap->moves)
         document_paragraph(
             steps,

@@ -27,10 +27,10 @@ bool routine_is_python(const Source *source) {
         line += strspn(line, " \t");
         const size_t length = strcspn(line, "#;/\n");
         const size_t first_word = strcspn(line, " \t\n");
-        if (strcspn(line, "=[\"") < length || text_starts_with(line, "for ") ||
+        if (strcspn(line, "=[\"\n") < length || text_starts_with(line, "for ") ||
             text_starts_with(line, "import ") || text_starts_with(line, "print"))
             votes++;
-        else if (is_letter(*line) && first_word < length && strcspn(line, ",") < length)
+        else if (is_letter(*line) && first_word < length && strcspn(line, ",\n") < length)
             votes--;
     }
     return votes > 0;

@@ -195,8 +195,8 @@ static bool is_right_with(Part *part, const Edit *edit) {
     return is_right;
 }
 
-// The slip is in the first operation whose value is unsound, in a writer of its inputs, or in an
-// index. If all values are sound, it may be anywhere.
+// The slip is most likely in the first operation whose value is unsound, or in a writer of its
+// inputs. If all values are sound, it may be anywhere.
 static bool *find_suspects(Arena *arena, Part *part, const Map *sound) {
     const int count = part->operations.count;
     Residue *values = NEW_ARRAY(arena, Residue, count);
@@ -210,18 +210,23 @@ static bool *find_suspects(Arena *arena, Part *part, const Map *sound) {
         const Operation *operation = &part->operations.items[index];
         is_suspect[index] =
             last == count || index == last || (index < last && is_live[operation->destination]);
+        // An earlier writer of the same register has been overwritten by this one.
+        is_live[operation->destination] &= !is_suspect[index];
         for (int i = 0; is_suspect[index] && i < MOST_SOURCES; i++)
             is_live[operation->registers[i]] |=
                 operation->registers[i] && (index == last || operation->opcode == OP_MOVE);
-        is_suspect[index] |= opcode_accesses_memory(operation->opcode);
     }
     return is_suspect;
 }
 
 // A changed computation must at least give a sound value where it stands, which is quick to see.
 static bool is_promising(const Part *part, const Map *sound, Store *before, const Edit *edit) {
-    if (edit->type != EDIT_REPLACE || edit->after.opcode <= OP_MOVE)
+    if (edit->type != EDIT_REPLACE || edit->after.opcode == OP_MOVE)
         return true;
+    if (opcode_accesses_memory(edit->after.opcode))
+        return reference_has(part->sketch->reference, edit->after.array, edit->after.element) &&
+               (edit->after.opcode == OP_LOAD ||
+                part->sketch->reference->stored_by[edit->after.array][edit->after.element] >= 0);
     const Residue old = before->registers[edit->after.destination];
     const Residue value = store_run(before, part->sketch, &edit->after, 0, 0);
     before->registers[edit->after.destination] = old;
@@ -250,7 +255,7 @@ static bool try_cause(Part *part, const Editor *editor, Cause cause, const Map *
         edits.count = 0;
         if (cause == CAUSE_OMISSION)
             suggest_moves(part, editor, index, &edits);
-        else if (is_suspect[index])
+        else if (is_suspect[index] || (cause == CAUSE_OFFSET && index < part->operations.count))
             editor_suggest(editor, part->operations, index, CAUSES_OF(cause), &edits);
         EACH(edit, edits) {
             if (is_promising(part, sound, &before, edit) && is_right_with(part, edit)) {
@@ -266,17 +271,22 @@ static bool try_cause(Part *part, const Editor *editor, Cause cause, const Map *
 
 bool part_find_edit(Part *part, const Editor *editor, Causes causes, Edit *found) {
     const Map sound = sound_values(editor->arena, part);
-    const bool *is_suspect = find_suspects(editor->arena, part, &sound);
+    bool *is_suspect = find_suspects(editor->arena, part, &sound);
     // There must be room for a move.
     PUSH(editor->arena, part->operations, (Operation){0});
     part->operations.count--;
-    if (causes & CAUSES_OF(CAUSE_OMISSION) &&
-        try_cause(part, editor, CAUSE_OMISSION, &sound, is_suspect, found))
-        return true;
-    for (int cause = 0; cause < CAUSE_OMISSION; cause++)
-        if (causes & CAUSES_OF(cause) &&
-            try_cause(part, editor, (Cause)cause, &sound, is_suspect, found))
-            return true;
+    // A changed operand can often make up for a missing move, but the move is what was meant.
+    static const Cause order[] = {CAUSE_OPERATOR, CAUSE_OFFSET,  CAUSE_OMISSION,
+                                  CAUSE_ORDER,    CAUSE_OPERAND, CAUSE_DESTINATION};
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < COUNT_OF(order); i++)
+            if (causes & CAUSES_OF(order[i]) &&
+                !(round && (order[i] == CAUSE_OMISSION || order[i] == CAUSE_OFFSET)) &&
+                try_cause(part, editor, order[i], &sound, is_suspect, found))
+                return true;
+        for (int index = 0; index < part->operations.count; index++)
+            is_suspect[index] = !is_suspect[index];
+    }
     return false;
 }
 
