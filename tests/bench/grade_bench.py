@@ -78,7 +78,8 @@ def bench(size, yardstick):
         offline = median(measure(room, *room.grade_command("--offline")) for _ in range(3))
         if yardstick:
             show("--offline, every answer judged afresh", offline,
-                 f"{offline[0] / yardstick[0]:.1f} times as long as {SIZES[0]}; "
+                 f"{offline[0] / yardstick[0]:.1f} times as long as {SIZES[0]} "
+                 f"({offline[1] / yardstick[1]:.1f} in CPU); "
                  f"goal: at most {1.1 * size / SIZES[0]:.0f}, under 200 MiB")
             return yardstick
         shell = median(measure(room, "sh", "-c", SHOW) for _ in range(3))
