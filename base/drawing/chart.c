@@ -8,7 +8,7 @@ enum {
     LEAST_CELL_WIDTH = 24,
     CELL_PADDING = 8,
     // It fits a slide, and stays readable on a sheet of paper.
-    BAND_WIDTH = 960,
+    BAND_WIDTH = 1080,
     LEAST_BAND_COLUMNS = 8,
     BAND_GAP = 14,
     // With no more rows than this, every band shows them all, so that warps keep their places.
@@ -89,7 +89,8 @@ static void measure_cells(Chart *chart) {
         int width = LEAST_CELL_WIDTH;
         for (int row = 0; row < grid->rows.count; row++) {
             const bool has_number = chart->numbers_notes && cell_at(grid, row, column)->note;
-            const bool is_roomy = has_number || column == 0;
+            const bool is_roomy =
+                has_number || column == 0 || strchr(grid_text(grid, row, column), ' ');
             const StringList lines = lines_at(chart, row, column);
             EACH(line, lines)
                 width = int_max(width, drawing_text_width(*line) + CELL_PADDING * (1 + is_roomy));

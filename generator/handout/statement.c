@@ -59,7 +59,8 @@ static void add_room_to_write(Document *document, const Problem *problem, int fi
         document_grid(document, values);
     if (has_form || (names.count && !has_more))
         return;
-    Grid *lines = grid_with_headings(arena, NAMES(tr("Your answer")));
+    Grid *lines =
+        grid_with_headings(arena, NAMES(tr("Your answer"), tr("continued"), tr("continued")));
     lines->type = GRID_FORM;
     for (int i = 0; i < BLANK_LINES; i++)
         grid_add_row(lines);

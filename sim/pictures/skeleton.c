@@ -2,7 +2,7 @@
 
 #include "base/messages/catalogue.h"
 
-enum { NODE_HEIGHT = 28, NODE_PADDING = 18, LABEL_PADDING = 8, POINTS_PER_INCH = 72 };
+enum { NODE_HEIGHT = 28, NODE_PADDING = 18, LABEL_PADDING = 14, POINTS_PER_INCH = 72 };
 
 static IntList distinct(Arena *arena, const int *levels, int count) {
     IntList found = {0};

@@ -1,4 +1,4 @@
-"""A small class that has every stock exercise, for the checks of pages, LaTeX and notebooks."""
+"""A small class of stock exercises, for the checks of pages, LaTeX and notebooks."""
 
 import csv
 import json

@@ -1,11 +1,13 @@
-"""Opens handouts, keys and feedback pages of every stock exercise in headless Chromium."""
+"""Opens handouts, keys and feedback pages in headless Chromium: those of each kind's hardest
+exercise, or with --all those of every one."""
 
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 from browser import Browser
-from handouts import HOSTILE, exercises, generate, pipegrade
+from handouts import HOSTILE, exercises, generate, hardest_of_each_kind, pipegrade
 
 # Lists the texts in pictures that cross one another or the picture's edge.
 COLLISIONS = """[...document.querySelectorAll("svg")].flatMap((svg) => {
@@ -78,7 +80,8 @@ def check_summary(browser, folder, group):
 def main():
     with tempfile.TemporaryDirectory() as scratch, Browser() as browser:
         folder = Path(scratch).resolve()
-        group = generate(folder, exercises(), feedback="full", checker="none")
+        chosen = exercises() if "--all" in sys.argv else hardest_of_each_kind()
+        group = generate(folder, chosen, feedback="full", checker="none")
         ana = group / "students/ana"
         for page in (ana / "handout.html", group / "keys/ana/key.html"):
             check_page(browser, page)
@@ -87,7 +90,7 @@ def main():
 
         # A classmate's keys are wrong in every way that a judge can draw.
         shutil.copytree(group / "keys/bo/answers", ana / "answers", dirs_exist_ok=True)
-        with open(ana / "answers/pipeline-trace-loop.csv", "a", encoding="utf-8") as answer:
+        with open(min(ana.glob("answers/pipeline-trace-*")), "a", encoding="utf-8") as answer:
             answer.write("</div></svg><img src=x onerror=window.ran=1>;1;2;3;4\n")
         (folder / "own.html").write_text(
             pipegrade(ana, "--format", "html", statuses=(1,), program="pipegrade-check"),

@@ -107,7 +107,7 @@ Test(drawing, any_grid_keeps_every_cell_and_stays_inside_its_edges) {
                 lost += *grid_text(grid, row, column) &&
                         !has_text(drawing, grid_text(grid, row, column));
         cr_assert(lost == 0, "round %d", round);
-        cr_assert(grid->type != GRID_TIME_ACROSS || drawing->width < 1100);
+        cr_assert(grid->type != GRID_TIME_ACROSS || drawing->width < 1220);
         drawing_add_words(drawing);
         assert_inside(drawing);
     }
