@@ -77,7 +77,9 @@ static Works honest_class(const char *exercise, int count) {
 
 Test(insight, the_search_by_likeness_finds_what_trying_every_pair_finds) {
     enum { STUDENTS = 60, STRIDE = 6 };
-    for (const char *const *exercise = NAMES("pipeline-trace/loop"); *exercise; exercise++) {
+    for (const char *const *exercise =
+             NAMES("pipeline-trace/loop", "swp/balance", "warp-trace/two-warps");
+         *exercise; exercise++) {
         const Works works = honest_class(*exercise, STUDENTS);
         for (int i = 0; i < STUDENTS; i += STRIDE)
             hand_in(&works.items[i], works.items[STUDENTS - 1 - i].key);
