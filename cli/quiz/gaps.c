@@ -5,6 +5,8 @@
 #include "checker/judge/check.h"
 #include "generator/handout/handout.h"
 
+#include <math.h>
+
 static bool passes_with(const Task *task, const Value *value, Fraction other) {
     Arena *arena = arena_new();
     const char *key = value->place.source->text;
@@ -17,8 +19,9 @@ static bool passes_with(const Task *task, const Value *value, Fraction other) {
     return passes;
 }
 
+// To two decimals, as a student would write it.
 static Fraction in_percent(Fraction share) {
-    return fraction_mul(share, fraction_whole(100));
+    return fraction_make(llround(fraction_to_double(share) * 100 * 100), 100);
 }
 
 // Where there is a choice, as of a block size, it lies a few units or a few warps away.

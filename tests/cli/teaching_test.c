@@ -81,6 +81,14 @@ Test(teaching, no_handout_holds_the_key_or_the_seed) {
     assert_has(late.err, "s9");
 }
 
+Test(teaching, a_quiz_takes_a_share_that_never_ends_in_percent_too) {
+    scratch_write("third.yaml", "format: 1\nkind: occupancy\nask: all\nmachine: sm_20\n"
+                                "threads_per_block: 64\nregisters_per_thread: 8\n");
+    write_set("third.yaml");
+    assert_has(run("pipegrade quiz set.yaml").out,
+               "=0.333333333333333:0.0099~=33.3333333333333:0.99");
+}
+
 Test(teaching, a_quiz_refuses_a_problem_with_many_right_answers) {
     write_set("pipeline-trace/loop");
     const Run done = run("pipegrade quiz set.yaml --count 2");
