@@ -43,14 +43,12 @@ static const char *draw_latency_hiding(const void *data, Draw *draw) {
     if (unmet)
         return unmet;
     draw_latencies(plan, draw);
-    const Launch *drawn = drawn_launch(plan->program.problem, draw);
-    if (!drawn)
+    const Launch *launch = drawn_launch(plan->program.problem, draw);
+    if (!launch)
         return "latency";
-    Launch launch = *drawn;
-    launch.gpu.policy = launch.gpu.policy <= POLICY_ANY ? POLICY_GREEDY_RR : launch.gpu.policy;
-    const int fewest = idle_cycles_by_warps(draw->arena, &launch).count;
+    const int fewest = idle_cycles_by_warps(draw->arena, launch).count;
     // The problem's own warps must leave something to count.
-    const bool is_met = range_has(plan->fewest_warps, fewest) && fewest > launch.warps_per_block;
+    const bool is_met = range_has(plan->fewest_warps, fewest) && fewest > launch->warps_per_block;
     return is_met ? NULL : "fewest_warps";
 }
 
@@ -76,6 +74,9 @@ static void add_timeline(Document *steps, const GpuRun *run, const char *name) {
     document_grid(steps, timeline);
 }
 
+// A timeline of more does not fit a page.
+enum { MOST_DRAWN_WARPS = 8 };
+
 static void explain(Document *steps, const LatencyHidingProblem *problem) {
     Arena *arena = steps->arena;
     const GpuRun *alone = run_with(arena, problem->launch, 1);
@@ -100,7 +101,8 @@ static void explain(Document *steps, const LatencyHidingProblem *problem) {
                           "first number that hides every wait is %d."),
                        problem->idle.count);
     document_plot(steps, idle_plot(arena, problem->idle));
-    add_timeline(steps, run_with(arena, problem->launch, problem->idle.count), "hidden");
+    if (problem->idle.count <= MOST_DRAWN_WARPS)
+        add_timeline(steps, run_with(arena, problem->launch, problem->idle.count), "hidden");
 }
 
 static bool solve_latency_hiding(Findings *findings, const Problem *problem, Solution *solution) {

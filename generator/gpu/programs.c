@@ -137,7 +137,8 @@ const Launch *empty_launch(Findings *findings, const Node *problem) {
 }
 
 const char *warp_program_draw(const WarpProgramPlan *plan, Draw *draw) {
-    Builder builder = {.arena = draw->arena, .random = draw->random, .text = {draw->arena}};
+    Builder builder = {
+        .arena = draw->arena, .random = draw->random, .text = {.arena = draw->arena}};
     for (int i = 0; i < ARRAY_NAMES; i++)
         builder.names[i] = i;
     random_shuffle(draw->random, builder.names, ARRAY_NAMES);

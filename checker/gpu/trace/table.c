@@ -118,13 +118,14 @@ static void read_timeline(const Reading *reading, const Row *header, const int *
     while (!cycles[first_column])
         first_column++;
     int first_cycle = 1;
+    int width = count_numbers(header, first_column);
     for (const Row *row = header + 1; row <= &LAST(reading->table.rows); row++) {
-        const int width = count_numbers(header, first_column);
         // Cells may run past the last heading, but not into a column of remarks.
         const bool has_remarks = *row_cell(header, first_column + width).text;
         if (continues_timeline(row, first_column, first_cycle + width)) {
             header = row;
             first_cycle += width;
+            width = count_numbers(header, first_column);
         } else {
             read_timeline_row(reading, row, first_column, first_cycle,
                               has_remarks ? first_column + width - 1 : INT32_MAX);

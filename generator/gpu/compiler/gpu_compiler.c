@@ -47,14 +47,12 @@ static const char *draw_gpu_compiler(const void *data, Draw *draw) {
         plan->statements.most ? draw_kernel(plan, draw) : warp_program_draw(&plan->program, draw);
     if (unmet)
         return unmet;
-    const Launch *drawn = drawn_launch(plan->program.problem, draw);
-    if (!drawn)
+    const Launch *launch = drawn_launch(plan->program.problem, draw);
+    if (!launch)
         return "operations";
-    Launch launch = *drawn;
-    launch.gpu.policy = launch.gpu.policy <= POLICY_ANY ? POLICY_GREEDY_RR : launch.gpu.policy;
-    const ValueGraph graph = value_graph_build(draw->arena, launch.program);
-    const Compiled compiled = gpu_compile(draw->arena, &launch, &graph, plan->registers);
-    const int plain = gpu_run_quietly(draw->arena, &launch, (RunOptions){0})->cycles;
+    const ValueGraph graph = value_graph_build(draw->arena, launch->program);
+    const Compiled compiled = gpu_compile(draw->arena, launch, &graph, plan->registers);
+    const int plain = gpu_run_quietly(draw->arena, launch, (RunOptions){0})->cycles;
     return compiled.listing && range_has(plan->gain, plain - compiled.cycles) ? NULL : "gain";
 }
 

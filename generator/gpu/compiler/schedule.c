@@ -182,7 +182,7 @@ Compiled gpu_compile(Arena *arena, const Launch *launch, const ValueGraph *graph
                        .reads_left = NEW_ARRAY(scratch, int, count),
                        .reg = NEW_ARRAY(scratch, int, count),
                        .ready_at = NEW_ARRAY(scratch, int, count),
-                       .text = {scratch}};
+                       .text = {.arena = scratch}};
         set_priorities(&order, &random, int_max(0, round - 1) * 3 / 4);
         EACH(array, graph->program->arrays)
             if (array->shared_size)
