@@ -17,7 +17,8 @@ for (const stepper of document.querySelectorAll(".stepper")) {
     });
     told.textContent = now === ALL ? "" : steps[now].querySelector("title").textContent;
     if (now === ALL) return;
-    const step = steps[now].getBoundingClientRect();
+    // A pass may be wider than a phone, so it is the first cell that is brought into view.
+    const step = (steps[now].querySelector("rect") ?? steps[now]).getBoundingClientRect();
     const frame = view.getBoundingClientRect();
     if (step.width < frame.width && (step.left < frame.left || step.right > frame.right))
       view.scrollLeft += step.left - frame.left - (frame.width - step.width) / 2;

@@ -83,11 +83,10 @@ static void write_line_with_findings(Buffer *out, const ProblemReport *problem,
 
 static void write_listing(Buffer *out, const ProblemReport *problem, const Position *positions) {
     const Source *source = problem->source;
-    int lines = source->line_starts.count - text_ends_with(source->text, "\n");
+    const int lines = source->line_starts.count;
     bool *is_near = NEW_ARRAY(out->arena, bool, source->line_starts.count + CONTEXT_LINES + 1);
     for (int i = 0; i < problem->findings.list.count; i++) {
         const int line = positions[i].line;
-        lines = int_max(lines, line);
         for (int near = int_max(0, line - CONTEXT_LINES); near <= line + CONTEXT_LINES; near++)
             is_near[near] = true;
     }

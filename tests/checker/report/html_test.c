@@ -28,6 +28,13 @@ Test(report_page, a_finding_follows_its_line_and_its_cell_is_marked) {
     assert_has(page, "<rect class=\"wrong\"");
 }
 
+Test(report_page, the_listing_ends_with_the_last_line_however_that_ends) {
+    for (const char *const *end = NAMES("", "\n", "\r\n"); *end; end++) {
+        const char *page = page_for(text_of("%s# last%s", EARLY, *end), FEEDBACK_SCORE);
+        assert_has(page, "data-line=\"4\"># last</div>\n</div>");
+    }
+}
+
 Test(report_page, each_feedback_level_shows_no_more_than_it_may) {
     assert_has(page_for(EARLY, FEEDBACK_FULL), "5-7");
     assert_lacks(page_for(EARLY, FEEDBACK_HINT), "5-7");
