@@ -35,6 +35,7 @@ const void *modulo_plan(Fields draw, Fields problem) {
     plan->ii = fields_range(draw, "ii", any, any);
     plan->stages = fields_range(draw, "stages", any, any);
     plan->unroll = fields_range(draw, "unroll", any, any);
+    plan->moves = fields_range(draw, "moves", any, any);
     plan->winner = (WinnerWish)fields_choice(draw, "winner", NAMES("predicated", "reduced", "any"),
                                              WINNER_ANY);
     plan->iterations = fields_range(draw, "iterations", any, any);
@@ -87,6 +88,19 @@ static const ModuloProblem *read_drawn(const ModuloPlan *plan, const Draw *draw)
     return findings.errors ? NULL : problem;
 }
 
+// Such as `a - b`, which anyone would compute before the loop.
+static bool has_invariant(const Kernel *kernel) {
+    EACH(instruction, kernel->body->instructions) {
+        int scalars = 0;
+        for (int i = 0; i < MOST_SOURCES; i++)
+            EACH(scalar, kernel->scalars)
+                scalars += scalar->reg == instruction->sources[i].reg;
+        if (scalars > 1)
+            return true;
+    }
+    return false;
+}
+
 const char *modulo_draw_problem(const ModuloPlan *plan, Draw *draw, const ModuloProblem **problem) {
     draw_latencies(plan, draw);
     if (!plan->has_loop)
@@ -95,7 +109,8 @@ const char *modulo_draw_problem(const ModuloPlan *plan, Draw *draw, const Modulo
     if (!*problem)
         return plan->has_loop ? "latency" : "operations";
     const int count = (*problem)->loop.graph.ops.count;
-    if (!range_has(plan->operations, count))
+    if (!range_has(plan->operations, count) ||
+        (!plan->has_loop && (*problem)->kernel && has_invariant((*problem)->kernel)))
         return "operations";
     if ((*problem)->kernel && !node_get(plan->keys, "names")) {
         const Node *names = modulo_draw_names(draw, count);

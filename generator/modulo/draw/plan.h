@@ -29,6 +29,7 @@ typedef struct {
     Range ii;
     Range stages;
     Range unroll;
+    Range moves;
     WinnerWish winner;
     Range iterations;
     Range cycles;

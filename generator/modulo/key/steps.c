@@ -1,5 +1,6 @@
 #include "generator/modulo/key/steps.h"
 
+#include "generator/modulo/code/emit.h"
 #include "sim/modulo/schedule/figures.h"
 
 const Grid *modulo_explain_bounds(Document *steps, const ModuloGraph *graph,
@@ -141,8 +142,8 @@ void modulo_explain_schedule(Document *steps, const ModuloGraph *graph,
     modulo_show(steps, modulo_overlap_grid(arena, graph, schedule, NULL));
 }
 
-const Grid *modulo_explain_lifetimes(Document *steps, const ModuloGraph *graph,
-                                     const ModuloSchedule *schedule) {
+static void explain_lifetimes(Document *steps, const ModuloGraph *graph,
+                              const ModuloSchedule *schedule) {
     Arena *arena = steps->arena;
     const Lifetimes lifetimes = modulo_lifetimes(arena, graph, schedule);
     document_heading(steps, 3, "%s", tr("Lifetimes and registers"));
@@ -161,5 +162,39 @@ const Grid *modulo_explain_lifetimes(Document *steps, const ModuloGraph *graph,
            "unroll = %d. Rounding each value's copies up to a divisor of that gives "
            "registers = %d. Folding the lifetimes onto the slots gives max_live = %d."),
         lifetimes.unroll, lifetimes.registers, lifetimes.max_live);
-    return grid;
+}
+
+static void explain_code(Document *steps, const ModuloProblem *problem,
+                         const ModuloSchedule *schedule) {
+    static const char *const titles[CODE_STYLES] = {TR_LATER("Code by modulo variable expansion"),
+                                                    TR_LATER("Code by moves"),
+                                                    TR_LATER("Code by rotating registers")};
+    static const char *const methods[CODE_STYLES] = {
+        TR_LATER("The kernel is unrolled, and the copies of a value take its registers in turn."),
+        TR_LATER("A register keeps a value for II cycles from its arrival. A move in a free slot "
+                 "copies it for later readers; if there is none, the II rises."),
+        TR_LATER("After each pass every value moves up one register, and `(sK)` runs an operation "
+                 "only while stage K has an iteration.")};
+    for (int style = 0; style < CODE_STYLES; style++) {
+        const EmittedCode code = modulo_emit(steps->arena, problem, schedule, (CodeStyle)style);
+        if (!code.text)
+            continue;
+        document_heading(steps, 3, "%s", tr(titles[style]));
+        document_paragraph(steps, "%s", tr(methods[style]));
+        document_paragraph(steps,
+                           tr("A line is one cycle. II = %d, stages = %d, registers = %d and moves "
+                              "= %d; the fewest iterations that it works for is %d."),
+                           code.ii, code.stages, code.registers, code.moves, code.min_iterations);
+        document_code(steps, "", code.text);
+    }
+}
+
+void modulo_explain_all(Document *steps, const ModuloProblem *problem, const LeastIi *least) {
+    const ModuloGraph *graph = &problem->loop.graph;
+    modulo_explain_bounds(steps, graph, &least->bounds);
+    modulo_explain_search(steps, graph, least, problem->conflicts);
+    modulo_explain_schedule(steps, graph, &least->schedule);
+    explain_lifetimes(steps, graph, &least->schedule);
+    if (problem->kernel && graph->machine.classes[UNIT_INT].latency)
+        explain_code(steps, problem, &least->schedule);
 }

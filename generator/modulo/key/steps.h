@@ -3,7 +3,7 @@
 
 #include "base/document/document.h"
 #include "generator/modulo/search/least.h"
-#include "sim/modulo/schedule/lifetimes.h"
+#include "sim/modulo/problems.h"
 
 // Each unit's share, and the graph with its critical cycle. Returns the table of units.
 const Grid *modulo_explain_bounds(Document *steps, const ModuloGraph *graph,
@@ -14,6 +14,5 @@ void modulo_explain_search(Document *steps, const ModuloGraph *graph, const Leas
 // The starts, the reservation table and the overlapped iterations.
 void modulo_explain_schedule(Document *steps, const ModuloGraph *graph,
                              const ModuloSchedule *schedule);
-// Returns the table of lifetimes.
-const Grid *modulo_explain_lifetimes(Document *steps, const ModuloGraph *graph,
-                                     const ModuloSchedule *schedule);
+// All three, then the lifetimes, and for a kernel its code in each style.
+void modulo_explain_all(Document *steps, const ModuloProblem *problem, const LeastIi *least);

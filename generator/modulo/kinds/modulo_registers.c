@@ -37,12 +37,8 @@ static bool solve_modulo_registers(Findings *findings, const Problem *problem, S
                      lifetimes.registers, lifetimes.max_live),
         solution->trace);
     modulo_measure_least(&solution->metrics, graph, &least);
-    if (!solution->wants_steps)
-        return true;
-    modulo_explain_bounds(&solution->steps, graph, &least.bounds);
-    modulo_explain_search(&solution->steps, graph, &least, data->conflicts);
-    modulo_explain_schedule(&solution->steps, graph, &least.schedule);
-    modulo_explain_lifetimes(&solution->steps, graph, &least.schedule);
+    if (solution->wants_steps)
+        modulo_explain_all(&solution->steps, data, &least);
     return true;
 }
 

@@ -21,12 +21,8 @@ static bool solve_modulo_schedule(Findings *findings, const Problem *problem, So
     const Grid *table = modulo_reservation_grid(arena, graph, &least.schedule);
     solution->trace = table ? table : starts;
     modulo_measure_least(&solution->metrics, graph, &least);
-    if (!solution->wants_steps)
-        return true;
-    modulo_explain_bounds(&solution->steps, graph, &least.bounds);
-    modulo_explain_search(&solution->steps, graph, &least, data->conflicts);
-    modulo_explain_schedule(&solution->steps, graph, &least.schedule);
-    modulo_explain_lifetimes(&solution->steps, graph, &least.schedule);
+    if (solution->wants_steps)
+        modulo_explain_all(&solution->steps, data, &least);
     return true;
 }
 

@@ -1,0 +1,14 @@
+format: 1
+kind: vliw-code
+title: Pipeline a loop with rotating registers
+topic: modulo
+difficulty: 3
+rotating: true
+min_iterations: 1
+max_unroll: 1
+draw:
+  operations: 7
+  recurrences: 0
+  latency: {load: 1..3, add: 1..3, mul: 2..4}
+  ii: 3
+  stages: 4

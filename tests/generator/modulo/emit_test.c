@@ -1,0 +1,74 @@
+// Every style of code, run on the VLIW against its kernel.
+#include "generator/modulo/code/emit.h"
+#include "generator/modulo/draw/loops.h"
+#include "generator/modulo/search/least.h"
+#include "sim/modulo/vliw/verify.h"
+#include "tests/support/support.h"
+
+TestSuite(modulo_emit, .timeout = 240);
+
+static const char *const MACHINES[] = {"vliw", "vliw-wide", "vliw-buses",
+                                       "{base: vliw-wide, latency: {load: 7, int: 2, store: 3}}"};
+
+// Returns the moves that it took.
+static int check_styles(const char *kernel, const char *machine) {
+    Arena *arena = test_arena();
+    const char *indented = text_join(arena, text_split(arena, kernel, '\n'), "\n  ");
+    ModuloProblem problem =
+        *(const ModuloProblem *)problem_from(
+             text_of("format: 1\nkind: vliw-code\nrotating: true\nmachine: %s\nkernel: |\n  %s\n",
+                     machine, indented))
+             ->data;
+    const LeastIi least = modulo_least_ii(arena, &problem.loop.graph, MODULO_CONFLICTS);
+    int moves = 0;
+    for (int style = 0; style < CODE_STYLES; style++) {
+        const EmittedCode code = modulo_emit(arena, &problem, &least.schedule, (CodeStyle)style);
+        Findings findings = {.arena = arena};
+        problem.rules.min_iterations = code.min_iterations;
+        const VliwCode *parsed =
+            vliw_parse(&findings, &problem, source_new(arena, "code", code.text));
+        cr_assert(parsed, "%s%s", code.text, shown(&findings));
+        const VliwVerdict verdict = vliw_verify(arena, &problem, parsed);
+        cr_assert(verdict.is_equivalent && !verdict.overbooker, "%s on %s, N = %d:\n%s", kernel,
+                  machine, verdict.n, code.text);
+        cr_assert(fraction_equals(verdict.cycles_per_iteration, fraction_whole(code.ii)) &&
+                      verdict.unroll == code.unroll,
+                  "%s", code.text);
+        cr_assert(code.ii == least.schedule.ii || style == CODE_BY_MOVES);
+        moves += code.moves;
+    }
+    return moves;
+}
+
+Test(modulo_emit, scalars_steps_and_awkward_names) {
+    static const char *const kernels[] = {
+        "for i in range(N):\n  s = s + x[i] * y[i]",
+        "for i in range(N):\n  y[i] = x[i] * x[i] * x[i] * a + s\n  s = x[i] + 1",
+        "for i in range(N):\n  y[i] = p * x[i] * x[i]\n  t = p\n  p = q\n  q = t + x[i]",
+        "s = 1\nfor i in range(1, N - 2):\n  s = s * x[i - 1] / (x[i + 1] + 0.25)\n  z[i] = -s",
+        "for i in range(0, N, 2):\n  v[i] = (v[i] + 2) * v[i + 1]\n  v[i + 1] = v[i + 1] * 2 + "
+        "v[i]",
+        "for M in range(1, N + 1, 3):\n  y[M] = (x[M] * r1 + f1_1) * x[M] / 3\n  r0 = r0 - x[M]",
+        "for i in range(N):\n  if x[i] > m and x[i] != 3:\n    m = x[i]\n    y[i] = 0",
+        "for i in range(N):\n  v[i] = v[i + 2] * 2\n  v[i + 1] = v[i] * v[i] - 1",
+    };
+    for (int i = 0; i < COUNT_OF(kernels); i++)
+        for (int machine = 0; machine < COUNT_OF(MACHINES); machine++)
+            check_styles(kernels[i], MACHINES[machine]);
+}
+
+Test(modulo_emit, random_kernels) {
+    Random random = {5};
+    int moves = 0;
+    for (int i = 0; i < 80; i++) {
+        Draw draw = {test_arena(), &random, node_new(test_arena(), NODE_MAP)};
+        modulo_draw_kernel(&draw, &(LoopShape){.operations = 5 + i % 11,
+                                               .recurrences = i % 3,
+                                               .distance = {1, 4},
+                                               .divides = i % 7 == 0,
+                                               .has_if = i % 5 == 0});
+        moves +=
+            check_styles(node_get(draw.keys, "kernel")->text, MACHINES[i % COUNT_OF(MACHINES)]);
+    }
+    cr_assert(moves > 20);
+}
