@@ -78,6 +78,17 @@ static void explain_impossible(Document *steps, const ModuloGraph *graph, const 
             resources[crowd->resource].count * (crowd->cycles.most - crowd->cycles.least + 1));
         return;
     }
+    const Mismatch *pair = &verdict->mismatch;
+    if (pair->ops.count) {
+        document_paragraph(
+            steps,
+            tr("II = %d is impossible. `%s` and `%s` would both be full, so the slots of their "
+               "bookings would have the same sum. But between them, %s book the second %d cycles "
+               "after the first, which is no multiple of II."),
+            verdict->ii, resources[pair->first].name, resources[pair->second].name,
+            modulo_op_names(arena, graph, pair->ops), pair->lag);
+        return;
+    }
     const Clash clash = modulo_find_clash(arena, graph, verdict->ii, conflicts);
     Buffer units = {.arena = arena};
     EACH(resource, clash.resources)

@@ -84,3 +84,39 @@ bool modulo_find_crowd(Arena *arena, const ModuloGraph *graph, const int64_t *ga
     }
     return false;
 }
+
+static bool fails_to_add_up(Arena *arena, const ModuloGraph *graph, int ii, Mismatch *pair) {
+    for (int op = 0; op < graph->ops.count; op++) {
+        int balance = 0;
+        bool takes_part = false;
+        EACH(use, graph->ops.items[op].uses) {
+            const int sign = (use->resource == pair->second) - (use->resource == pair->first);
+            balance += sign;
+            pair->lag += sign * use->cycle;
+            takes_part |= sign != 0;
+        }
+        if (balance)
+            return false;
+        if (takes_part)
+            PUSH(arena, pair->ops, op);
+    }
+    return pair->lag % ii != 0;
+}
+
+bool modulo_find_mismatch(Arena *arena, const ModuloGraph *graph, const IiBounds *bounds, int ii,
+                          Mismatch *mismatch) {
+    const Resource *resources = graph->machine.resources.items;
+    for (int first = 0; first < graph->machine.resources.count; first++) {
+        if (bounds->uses[first] != (int64_t)resources[first].count * ii)
+            continue;
+        for (int second = first + 1; second < graph->machine.resources.count; second++) {
+            Mismatch pair = {.first = first, .second = second};
+            if (resources[second].count == resources[first].count &&
+                fails_to_add_up(arena, graph, ii, &pair)) {
+                *mismatch = pair;
+                return true;
+            }
+        }
+    }
+    return false;
+}

@@ -1,133 +1,166 @@
-// Every operation chooses a slot, and no cell of the reservation table may be overbooked. Only arcs
-// inside a strongly connected component need start times: any other is met by delaying whole
-// components by multiples of II, which changes no slot. Inside a component, the longest paths to
-// and from its first operation bound every start, so the formula is finite and loses no schedule.
+// Operations with one reservation table form a family, and the formula counts how many of each
+// family start in each slot. Naming them there would make the solver refute every permutation in
+// turn.
+//
+// Only operations on a recurrence need start times: any other arc is met by delaying whole strongly
+// connected components by multiples of II, which changes no slot. Inside a component, the longest
+// paths to and from its first operation bound every start, so the formula is finite and loses no
+// schedule.
 #include "generator/modulo/search/exact.h"
 
-#include <ccadical.h>
+#include "generator/modulo/search/formula.h"
 
-enum {
-    // Counted like the conflicts. It keeps the solver within about 200 MiB.
-    MOST_CLAUSES = 2 * 1000 * 1000,
-    // Variable 1 is true.
-    ALWAYS = 1,
-    SATISFIABLE = 10,
-    UNSATISFIABLE = 20,
-};
+#include <string.h>
+
+enum { SATISFIABLE = 10, UNSATISFIABLE = 20 };
+
+typedef struct {
+    Reservation uses;
+    IntList members;
+    // How many can share a slot. Variable `first + slot * depth + k` says that more than k do.
+    int depth;
+    int first;
+} Family;
+
+// An operation's possible starts, and the first of its variables of each sort.
+typedef struct {
+    bool is_timed;
+    Range window;
+    int first_slot;
+    int first_start;
+} Timing;
 
 typedef struct {
     Arena *arena;
     const ModuloGraph *graph;
     int ii;
-    CCaDiCaL *solver;
-    int variables;
-    int clauses;
-    // For each operation: its possible starts, and the first of its variables of each sort.
-    Range *window;
-    int *first_slot;
-    int *first_start;
-} Formula;
+    Formula formula;
+    Timing *timings;
+    LIST(Family) families;
+} Encoding;
 
-static bool is_too_large(const Formula *formula) {
-    return formula->clauses > MOST_CLAUSES;
-}
-
-static int new_variables(Formula *formula, int count) {
-    formula->variables += count;
-    return formula->variables - count + 1;
-}
-
-// -ALWAYS fills a shorter clause.
-static void add_clause(Formula *formula, int a, int b, int c) {
-    formula->clauses++;
-    if (a == ALWAYS || b == ALWAYS || c == ALWAYS)
-        return;
-    const int literals[] = {a, b, c};
-    for (int i = 0; i < COUNT_OF(literals); i++)
-        if (literals[i] != -ALWAYS)
-            ccadical_add(formula->solver, literals[i]);
-    ccadical_add(formula->solver, 0);
-}
-
-static int in_slot(const Formula *formula, int op, int cycle) {
-    return formula->first_slot[op] + modulo_slot(cycle, formula->ii);
+static int in_slot(const Encoding *encoding, int op, int cycle) {
+    return encoding->timings[op].first_slot + modulo_slot(cycle, encoding->ii);
 }
 
 // The literal for "it starts in this cycle or later".
-static int starts_from(const Formula *formula, int op, int64_t cycle) {
-    const Range window = formula->window[op];
-    if (cycle <= window.least)
+static int starts_from(const Encoding *encoding, int op, int64_t cycle) {
+    const Timing *timing = &encoding->timings[op];
+    if (cycle <= timing->window.least)
         return ALWAYS;
-    return cycle > window.most ? -ALWAYS : formula->first_start[op] + (int)cycle - window.least - 1;
+    return cycle > timing->window.most
+               ? NEVER
+               : timing->first_start + (int)cycle - timing->window.least - 1;
 }
 
-static void choose_start(Formula *formula, int op) {
-    const Range window = formula->window[op];
-    formula->first_slot[op] = new_variables(formula, formula->ii);
-    formula->first_start[op] = new_variables(formula, window.most - window.least);
-    for (int cycle = window.least; cycle <= window.most && !is_too_large(formula); cycle++) {
-        const int from_here = starts_from(formula, op, cycle);
-        const int later = starts_from(formula, op, cycle + 1);
-        add_clause(formula, -later, from_here, -ALWAYS);
-        add_clause(formula, -from_here, later, in_slot(formula, op, cycle));
+static int more_than(const Encoding *encoding, const Family *family, int cycle, int k) {
+    return family->first + modulo_slot(cycle, encoding->ii) * family->depth + k;
+}
+
+static void choose_start(Encoding *encoding, int op) {
+    Formula *formula = &encoding->formula;
+    Timing *timing = &encoding->timings[op];
+    const Range window = timing->window;
+    const int ii = encoding->ii;
+    timing->first_slot = formula_variables(formula, ii);
+    timing->first_start = formula_variables(formula, window.most - window.least);
+    for (int cycle = window.least; cycle <= window.most; cycle++) {
+        const int from_here = starts_from(encoding, op, cycle);
+        const int later = starts_from(encoding, op, cycle + 1);
+        formula_clause(formula, -later, from_here, NEVER);
+        formula_clause(formula, -from_here, later, in_slot(encoding, op, cycle));
     }
-    // The rest follows from the above, but lets the solver reason from slots back to starts.
-    for (int slot = 0; slot < formula->ii; slot++) {
-        const int first = window.least + slot;
-        const int last = first + (int)floor_div(window.most - first, formula->ii) * formula->ii;
-        add_clause(formula, -in_slot(formula, op, first), starts_from(formula, op, first), -ALWAYS);
-        add_clause(formula, -in_slot(formula, op, first), -starts_from(formula, op, last + 1),
-                   -ALWAYS);
+    // The rest adds nothing, but lets the solver reason from slots back to starts.
+    IntList slots = {0};
+    for (int first = window.least; first < window.least + ii; first++) {
+        const int last = first + (int)floor_div(window.most - first, ii) * ii;
+        const int slot = in_slot(encoding, op, first);
+        formula_clause(formula, -slot, starts_from(encoding, op, first), NEVER);
+        formula_clause(formula, -slot, -starts_from(encoding, op, last + 1), NEVER);
+        PUSH(encoding->arena, slots, slot);
     }
-    for (int slot = 0; slot < formula->ii; slot++)
-        ccadical_add(formula->solver, in_slot(formula, op, slot));
-    ccadical_add(formula->solver, 0);
+    formula_any(formula, slots);
 }
 
-static void keep_arc(Formula *formula, const ModuloArc *arc) {
-    const Range window = formula->window[arc->from];
-    for (int cycle = window.least; cycle <= window.most && !is_too_large(formula); cycle++)
-        add_clause(formula, -starts_from(formula, arc->from, cycle),
-                   starts_from(formula, arc->to, cycle + modulo_arc_delay(arc, formula->ii)),
-                   -ALWAYS);
+static void keep_arc(Encoding *encoding, const ModuloArc *arc) {
+    Formula *formula = &encoding->formula;
+    const Range window = encoding->timings[arc->from].window;
+    for (int cycle = window.least; cycle <= window.most && !formula_is_too_large(formula); cycle++)
+        formula_clause(formula, -starts_from(encoding, arc->from, cycle),
+                       starts_from(encoding, arc->to, cycle + modulo_arc_delay(arc, encoding->ii)),
+                       NEVER);
 }
 
-// Sinz's sequential counter: `reached + k` says that more than k of the literals so far hold.
-static void at_most(Formula *formula, IntList literals, int most) {
-    int reached = 0;
-    for (int i = 0; i < literals.count && literals.count > most && !is_too_large(formula); i++) {
-        const int literal = literals.items[i];
-        const int next = new_variables(formula, most);
-        add_clause(formula, -literal, next, -ALWAYS);
-        for (int k = 0; reached && k < most; k++) {
-            add_clause(formula, -(reached + k), next + k, -ALWAYS);
-            add_clause(formula, -literal, -(reached + k), k + 1 < most ? next + k + 1 : -ALWAYS);
+static void join_family(Encoding *encoding, int op) {
+    const Reservation uses = encoding->graph->ops.items[op].uses;
+    EACH(family, encoding->families) {
+        if (family->uses.count == uses.count &&
+            memcmp(family->uses.items, uses.items, (size_t)uses.count * sizeof(Use)) == 0) {
+            PUSH(encoding->arena, family->members, op);
+            return;
         }
-        reached = next;
     }
+    PUSH(encoding->arena, encoding->families, (Family){.uses = uses});
+    PUSH(encoding->arena, LAST(encoding->families).members, op);
 }
 
-// A resource with no cycle to spare must also be booked in every slot, which prunes far sooner.
-static void share_resource(Formula *formula, int resource) {
-    const ModuloGraph *graph = formula->graph;
-    const int units = graph->machine.resources.items[resource].count;
+// The slots hold the whole family, and each holds at least the timed members that start in it.
+static void count_family(Encoding *encoding, Family *family) {
+    Formula *formula = &encoding->formula;
+    const int size = family->members.count;
+    family->depth = size;
+    EACH(use, family->uses)
+        family->depth =
+            int_min(family->depth, encoding->graph->machine.resources.items[use->resource].count);
+    family->first = formula_variables(formula, encoding->ii * family->depth);
+    IntList all = {0};
+    IntList timed = {0};
+    for (int slot = 0; slot < encoding->ii && !formula_is_too_large(formula); slot++) {
+        timed.count = 0;
+        EACH(op, family->members)
+            if (encoding->timings[*op].is_timed)
+                PUSH(encoding->arena, timed, in_slot(encoding, *op, slot));
+        const int tally = timed.count ? formula_count(formula, timed, family->depth) : 0;
+        for (int k = 0; k < family->depth; k++) {
+            const int literal = more_than(encoding, family, slot, k);
+            formula_clause(formula, tally ? -(tally + k) : ALWAYS, literal, NEVER);
+            formula_clause(formula, -literal, k ? literal - 1 : ALWAYS, NEVER);
+            PUSH(encoding->arena, all, literal);
+        }
+    }
+    formula_clause(formula, formula_count(formula, all, size) + size - 1, NEVER, NEVER);
+}
+
+// The idle cells are counted too: where few are to spare, that prunes far sooner.
+static void share_resource(Encoding *encoding, int resource) {
+    Formula *formula = &encoding->formula;
+    const int units = encoding->graph->machine.resources.items[resource].count;
+    int uses = 0;
+    EACH(family, encoding->families)
+        EACH(use, family->uses)
+            uses += use->resource == resource ? family->members.count : 0;
     IntList takers = {0};
-    for (int slot = 0; slot < formula->ii && !is_too_large(formula); slot++) {
+    IntList idle = {0};
+    for (int slot = 0; uses > units && slot < encoding->ii && !formula_is_too_large(formula);
+         slot++) {
         takers.count = 0;
-        for (int op = 0; op < graph->ops.count; op++)
-            EACH(use, graph->ops.items[op].uses)
-                if (use->resource == resource)
-                    PUSH(formula->arena, takers, in_slot(formula, op, slot - use->cycle));
-        at_most(formula, takers, units);
-        if (takers.count >= (int64_t)units * formula->ii) {
-            EACH(taker, takers)
-                ccadical_add(formula->solver, *taker);
-            ccadical_add(formula->solver, 0);
-        }
+        EACH(family, encoding->families)
+            EACH(use, family->uses)
+                for (int k = 0; use->resource == resource && k < family->depth; k++)
+                    PUSH(encoding->arena, takers,
+                         more_than(encoding, family, slot - use->cycle, k));
+        const int tally = formula_count(formula, takers, units);
+        for (int k = 0; k < units; k++)
+            PUSH(encoding->arena, idle, -(tally + k));
     }
+    const int spare = idle.count - uses;
+    if (spare > 0 && spare <= uses / 3)
+        formula_count(formula, idle, spare);
+    for (int i = 0; spare == 0 && i < idle.count; i++)
+        formula_clause(formula, -idle.items[i], NEVER, NEVER);
 }
 
-// Turning the whole schedule changes nothing, so the largest component starts in slot 0.
+// Turning the whole schedule changes nothing, so the component that books most starts in slot 0.
 static int pinned_component(Arena *arena, const ModuloGraph *graph, const int *component) {
     int *weight = NEW_ARRAY(arena, int, graph->ops.count);
     int best = 0;
@@ -138,51 +171,77 @@ static int pinned_component(Arena *arena, const ModuloGraph *graph, const int *c
     return best;
 }
 
-static bool find_windows(Formula *formula, const int *component) {
-    const int count = formula->graph->ops.count;
-    const int64_t *gaps = modulo_least_gaps(formula->arena, formula->graph, formula->ii);
-    const int pinned = pinned_component(formula->arena, formula->graph, component);
+static bool find_windows(Encoding *encoding, const int *component) {
+    const int count = encoding->graph->ops.count;
+    const int64_t *gaps = modulo_least_gaps(encoding->arena, encoding->graph, encoding->ii);
+    const int pinned = pinned_component(encoding->arena, encoding->graph, component);
     int64_t size = 0;
     for (int op = 0; op < count; op++) {
         const int anchor = component[op];
         const int64_t least = gaps[anchor * count + op];
-        const int64_t most = (anchor == pinned ? 0 : formula->ii - 1) - gaps[op * count + anchor];
-        size += most - least + formula->ii;
-        if (size > MOST_CLAUSES || least < INT32_MIN / 2 || most > INT32_MAX / 2)
+        const int64_t most = (anchor == pinned ? 0 : encoding->ii - 1) - gaps[op * count + anchor];
+        size += most - least + encoding->ii;
+        if (size > FORMULA_MOST_CLAUSES || least < INT32_MIN / 2 || most > INT32_MAX / 2)
             return false;
-        formula->window[op] = (Range){(int)least, (int)most};
+        encoding->timings[op].window = (Range){(int)least, (int)most};
+        if (anchor != op || anchor == pinned)
+            encoding->timings[op].is_timed = encoding->timings[anchor].is_timed = true;
     }
     return true;
 }
 
-static bool encode(Formula *formula) {
-    const ModuloGraph *graph = formula->graph;
-    const int *component = modulo_components(formula->arena, graph);
-    if (!find_windows(formula, component))
+static bool encode(Encoding *encoding) {
+    const ModuloGraph *graph = encoding->graph;
+    const int *component = modulo_components(encoding->arena, graph);
+    if (!find_windows(encoding, component))
         return false;
-    ccadical_add(formula->solver, new_variables(formula, 1));
-    ccadical_add(formula->solver, 0);
-    for (int op = 0; op < graph->ops.count; op++)
-        choose_start(formula, op);
+    for (int op = 0; op < graph->ops.count; op++) {
+        if (encoding->timings[op].is_timed)
+            choose_start(encoding, op);
+        if (graph->ops.items[op].uses.count)
+            join_family(encoding, op);
+    }
     EACH(arc, graph->arcs)
         if (arc->from != arc->to && component[arc->from] == component[arc->to])
-            keep_arc(formula, arc);
+            keep_arc(encoding, arc);
+    EACH(family, encoding->families)
+        count_family(encoding, family);
     for (int resource = 0; resource < graph->machine.resources.count; resource++)
-        share_resource(formula, resource);
-    return !is_too_large(formula);
+        share_resource(encoding, resource);
+    return !formula_is_too_large(&encoding->formula);
 }
 
-// Keeps the solver's slots, and delays by whole IIs until every arc is met.
-static void decode(const Formula *formula, int *start) {
-    const ModuloGraph *graph = formula->graph;
-    const int ii = formula->ii;
-    for (int op = 0; op < graph->ops.count; op++) {
-        int cycle = formula->window[op].least;
-        while (cycle < formula->window[op].most &&
-               ccadical_val(formula->solver, starts_from(formula, op, cycle + 1)) > 0)
+// Timed operations take their own slots, and the others what is left of their family's.
+static void read_slots(const Encoding *encoding, int *slots) {
+    for (int op = 0; op < encoding->graph->ops.count; op++) {
+        const Timing *timing = &encoding->timings[op];
+        int cycle = timing->window.least;
+        while (timing->is_timed && cycle < timing->window.most &&
+               formula_holds(&encoding->formula, starts_from(encoding, op, cycle + 1)))
             cycle++;
-        start[op] = modulo_slot(cycle, ii);
+        slots[op] = modulo_slot(cycle, encoding->ii);
     }
+    EACH(family, encoding->families) {
+        int *taken = NEW_ARRAY(encoding->arena, int, encoding->ii);
+        EACH(op, family->members)
+            taken[slots[*op]] += encoding->timings[*op].is_timed;
+        int slot = 0;
+        EACH(op, family->members) {
+            if (encoding->timings[*op].is_timed)
+                continue;
+            while (
+                taken[slot] == family->depth ||
+                !formula_holds(&encoding->formula, more_than(encoding, family, slot, taken[slot])))
+                slot++;
+            taken[slots[*op] = slot]++;
+        }
+    }
+}
+
+// Delays operations by whole IIs until every arc is met.
+static void settle_stages(const ModuloGraph *graph, const ModuloSchedule *schedule) {
+    const int ii = schedule->ii;
+    int *start = schedule->start;
     for (bool moved = true; moved;) {
         moved = false;
         EACH(arc, graph->arcs) {
@@ -193,7 +252,7 @@ static void decode(const Formula *formula, int *start) {
             }
         }
     }
-    const int first = modulo_span(graph, &(ModuloSchedule){ii, start}).least;
+    const int first = modulo_span(graph, schedule).least;
     for (int op = 0; op < graph->ops.count; op++)
         start[op] -= first;
 }
@@ -201,24 +260,19 @@ static void decode(const Formula *formula, int *start) {
 SearchOutcome modulo_search(Arena *arena, const ModuloGraph *graph, int ii, int conflicts,
                             ModuloSchedule *schedule) {
     Arena *scratch = arena_new();
-    Formula formula = {.arena = scratch,
-                       .graph = graph,
-                       .ii = ii,
-                       .solver = ccadical_init(),
-                       .window = NEW_ARRAY(scratch, Range, graph->ops.count),
-                       .first_slot = NEW_ARRAY(scratch, int, graph->ops.count),
-                       .first_start = NEW_ARRAY(scratch, int, graph->ops.count)};
-    ccadical_set_option(formula.solver, "quiet", 1);
+    Encoding encoding = {
+        scratch, graph, ii, formula_new(), NEW_ARRAY(scratch, Timing, graph->ops.count), {0}};
     int result = 0;
-    if (conflicts > 0 && encode(&formula)) {
-        ccadical_limit(formula.solver, "conflicts", conflicts);
-        result = ccadical_solve(formula.solver);
+    if (conflicts > 0 && encode(&encoding)) {
+        ccadical_limit(encoding.formula.solver, "conflicts", conflicts);
+        result = ccadical_solve(encoding.formula.solver);
     }
     if (result == SATISFIABLE) {
         *schedule = modulo_schedule_new(arena, graph, ii);
-        decode(&formula, schedule->start);
+        read_slots(&encoding, schedule->start);
+        settle_stages(graph, schedule);
     }
-    ccadical_release(formula.solver);
+    formula_free(&encoding.formula);
     arena_free(scratch);
     if (result == SATISFIABLE)
         return SEARCH_FOUND;

@@ -47,12 +47,13 @@ ModuloSchedule modulo_heuristic_from(Arena *arena, const ModuloGraph *graph, int
 }
 
 static IiVerdict decide(Arena *arena, const ModuloGraph *graph, int ii, int conflicts,
-                        ModuloSchedule *found) {
+                        LeastIi *least) {
     IiVerdict verdict = {.ii = ii, .outcome = SEARCH_IMPOSSIBLE};
     Arena *scratch = arena_new();
     const int64_t *gaps = modulo_least_gaps(scratch, graph, ii);
-    if (!modulo_find_crowd(arena, graph, gaps, ii, &verdict.crowd))
-        verdict.outcome = modulo_search(arena, graph, ii, conflicts, found);
+    if (!modulo_find_crowd(arena, graph, gaps, ii, &verdict.crowd) &&
+        !modulo_find_mismatch(arena, graph, &least->bounds, ii, &verdict.mismatch))
+        verdict.outcome = modulo_search(arena, graph, ii, conflicts, &least->schedule);
     arena_free(scratch);
     return verdict;
 }
@@ -65,7 +66,7 @@ LeastIi modulo_least_ii(Arena *arena, const ModuloGraph *graph, int conflicts) {
         least.is_heuristic = try_heuristic(arena, graph, ii, &least.schedule);
         const IiVerdict verdict = least.is_heuristic
                                       ? (IiVerdict){.ii = ii, .outcome = SEARCH_FOUND}
-                                      : decide(arena, graph, ii, conflicts, &least.schedule);
+                                      : decide(arena, graph, ii, conflicts, &least);
         PUSH(arena, least.verdicts, verdict);
         undecided += verdict.outcome == SEARCH_UNDECIDED;
         if (verdict.outcome == SEARCH_FOUND) {

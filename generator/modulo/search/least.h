@@ -11,8 +11,9 @@
 typedef struct {
     int ii;
     SearchOutcome outcome;
-    // If it has operations, it proves the II impossible.
+    // Either proves the II impossible, if it has operations.
     Crowd crowd;
+    Mismatch mismatch;
 } IiVerdict;
 
 typedef struct {

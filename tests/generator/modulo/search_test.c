@@ -10,6 +10,7 @@ enum { MOST = 5, UNITS = 2, MOST_II = 64 };
 static const ModuloGraph *random_graph(Random *random) {
     Buffer text = {.arena = test_arena()};
     const int count = random_in(random, (Range){2, MOST});
+    const bool is_paired = random_chance(random, 15);
     buffer_printf(&text, "format: 1\nkind: modulo-schedule\nunits: {u0: 1, u1: %d}\n",
                   random_in(random, (Range){1, 2}));
     buffer_add(&text, "operations:\n");
@@ -17,7 +18,9 @@ static const ModuloGraph *random_graph(Random *random) {
         const int unit = random_below(random, UNITS);
         const int later = random_in(random, (Range){1, 4});
         buffer_printf(&text, "  o%d: {latency: %d, ", op, random_below(random, 4));
-        if (random_chance(random, 30))
+        if (is_paired)
+            buffer_printf(&text, "reserves: {u0: 0, u1: %d}}\n", later);
+        else if (random_chance(random, 30))
             buffer_printf(&text, "reserves: {u%d: [0, %d]}}\n", unit, later);
         else
             buffer_printf(&text, "unit: u%d, busy: %d}\n", unit, 1 + later / 4);
@@ -77,7 +80,8 @@ Test(modulo_search, the_least_ii_is_that_of_an_exhaustive_search) {
     Random random = {1};
     int above_bound = 0;
     int by_sat = 0;
-    for (int i = 0; i < 600; i++) {
+    int by_sums = 0;
+    for (int i = 0; i < 1000; i++) {
         const ModuloGraph *graph = random_graph(&random);
         const LeastIi least = modulo_least_ii(test_arena(), graph, MODULO_CONFLICTS);
         int ii = 1;
@@ -88,8 +92,10 @@ Test(modulo_search, the_least_ii_is_that_of_an_exhaustive_search) {
         cr_assert(is_valid(graph, &least.schedule), "graph %d", i);
         above_bound += ii > least.bounds.mii;
         by_sat += !least.is_heuristic;
+        by_sums += least.verdicts.items[0].mismatch.ops.count > 0;
     }
-    cr_assert(above_bound > 30 && by_sat > 5, "%d and %d", above_bound, by_sat);
+    cr_assert(above_bound > 30 && by_sat > 3 && by_sums > 5, "%d, %d and %d", above_bound, by_sat,
+              by_sums);
 }
 
 Test(modulo_search, the_exact_search_alone_decides_each_ii) {
