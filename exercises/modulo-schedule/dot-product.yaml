@@ -7,6 +7,3 @@ machine: vliw
 kernel: |
   for i in range(N):
       s = s + x[i] * y[i]
-draw:
-  latency: {load: 1..5, add: 3, mul: 2..6}
-  ii: 3

@@ -7,6 +7,3 @@ machine: vliw
 kernel: |
   for i in range(N):
       y[i] = c0 * x[i] + c1 * x[i + 1] + c2 * x[i + 2] + c3 * x[i + 3]
-draw:
-  latency: {load: 1..4, add: 1..4, mul: 2..5}
-  ii: 5

@@ -7,6 +7,3 @@ machine: vliw
 kernel: |
   for i in range(N):
       x[i] = y[i + 1] - y[i]
-draw:
-  latency: {load: 1..5, add: 1..5}
-  ii: 3

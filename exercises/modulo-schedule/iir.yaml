@@ -7,6 +7,3 @@ machine: vliw
 kernel: |
   for i in range(2, N):
       y[i] = b0 * x[i] + a2 * y[i - 2] + a1 * y[i - 1]
-draw:
-  latency: {load: 1..4, add: 1..4, mul: 2..5}
-  ii: 8

@@ -7,6 +7,3 @@ machine: vliw
 kernel: |
   for i in range(N):
       y[i] = a * x[i] + y[i]
-draw:
-  latency: {load: 1..5, add: 1..4, mul: 2..6}
-  ii: 3

@@ -7,6 +7,3 @@ machine: vliw
 kernel: |
   for i in range(1, N):
       x[i] = z[i] * (y[i] - x[i - 1])
-draw:
-  latency: {load: 1..4, add: 1..4, mul: 2..5}
-  ii: 9
