@@ -8,8 +8,8 @@
 #include "checker/insight/likeness.h"
 
 enum {
-    // Every pair in a class of 200.
-    CHECKS_FOR_A_PROBLEM = 40 * 1000,
+    // Every pair in a class of 70, and a few seconds.
+    CHECKS_FOR_A_PROBLEM = 5000,
     MOST_NAMES = 5,
     MOST_SHOWN_LINES = 40,
 };
