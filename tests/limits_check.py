@@ -1,4 +1,8 @@
-"""Every limit on a file, under a cap of 256 MiB. tests/bench/scaling_bench.py times the same."""
+"""Every limit on a file, under a cap of 256 MiB.
+
+Each kind gets one shape of large answer here. tests/bench/scaling_bench.py gives each kind every
+shape, and times them.
+"""
 import sys
 import tempfile
 from pathlib import Path
@@ -8,7 +12,7 @@ from large_inputs import limit_cases, run_capped
 
 def main(work: Path) -> int:
     count = failures = 0
-    for case in limit_cases(work):
+    for case in limit_cases(work, every=9):
         outcome = run_capped(work, case.words)
         count += 1
         if outcome.status not in case.statuses or case.expected not in outcome.text:

@@ -7,7 +7,12 @@ from large_inputs import (BUILD, MIB, limit_cases, notebook, one_problem_of_each
 
 
 def at_the_limits(work: Path) -> None:
-    outcomes = [(run_capped(work, case.words), case.name) for case in limit_cases(work)]
+    outcomes = []
+    for case in limit_cases(work):
+        outcome = run_capped(work, case.words)
+        outcomes.append((outcome, case.name))
+        if outcome.status not in case.statuses:
+            print(f"FAILED {case.name}: status {outcome.status}: {outcome.text[:200]}")
     print(f"{len(outcomes)} files at or past a limit (goal: each under 2 s and 256 MiB)")
     for title, field in [("slowest", "seconds"), ("largest", "mebibytes")]:
         outcomes.sort(key=lambda pair: -getattr(pair[0], field))

@@ -151,16 +151,23 @@ def instructor_files(problem: str) -> Iterator[tuple]:
     yield "over.yaml", filled(problem, "\n", 4 * MIB + 1), "limit of 4 MiB"
 
 
-def limit_cases(work: Path) -> Iterator[Case]:
+def limit_cases(work: Path, every: int = 1) -> Iterator[Case]:
+    """Takes one in `every` of the pairs of a kind and a shape of answer."""
     def saved(name: str, content) -> str:
         (work / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return name
 
     check = BUILD / "pipegrade-check"
     problems = one_problem_of_each_kind(work)
-    for kind, (problem, key) in problems.items():
-        for shape, text in answer_shapes(key).items():
+    for index, (kind, (problem, key)) in enumerate(problems.items()):
+        for shape, text in list(answer_shapes(key).items())[index % every::every]:
             yield Case(f"{kind}: {shape}", [check, problem, saved("answer", text)], (0, 1))
+    loop = saved("loop.yaml", "format: 1\nkind: swp\nkernel: |\n"
+                 "  for i in range(N):\n      v[i] = v[i] + v[i]\n")
+    for name, text, expected in [
+            ("an endless loop", "for i in range(N * 1000000000):\n    f1 = v[0]\n", "5000000"),
+            ("a deep expression", "f1 = " + "(" * 101 + "1" + ")" * 101, "limit of 100")]:
+        yield Case(name, [check, loop, saved("answer", text)], (1,), expected)
     problem, key = problems["pipeline-trace"]
     yield Case("past 1 MiB", [check, problem, saved("answer", filled(key, " ", MIB + 1))], (1,),
                "limit of 1 MiB")
