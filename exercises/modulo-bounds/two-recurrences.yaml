@@ -4,6 +4,6 @@ title: Bound the initiation interval
 topic: modulo
 difficulty: 1
 draw:
-  operations: 9
+  operations: 12
   recurrences: 2
-  latency: {load: 1..4, add: 1..4, mul: 2..6}
+  latency: {load: 1..4, add: 1..9, mul: 2..12}

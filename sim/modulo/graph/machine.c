@@ -182,6 +182,19 @@ static void read_classes(Vliw *machine, Fields layer) {
     }
 }
 
+static const Node *parse_preset(Findings *findings, int preset) {
+    return node_parse(findings, source_new(findings->arena, "machine", PRESETS[preset]));
+}
+
+// A machine with no preset still has the first one's classes, as far as it has their units.
+static void borrow_classes(Arena *arena, Vliw *machine) {
+    Findings ignored = {.arena = arena};
+    read_classes(machine, fields_open_any(&ignored, parse_preset(&ignored, 0)));
+    for (int unit = 0; unit < UNIT_COUNT; unit++)
+        if (machine->classes[unit].uses.count <= machine->limits_issue)
+            machine->classes[unit] = (Footprint){0};
+}
+
 static const Node *find_preset(Fields problem, const Node *machine) {
     Findings *findings = problem.findings;
     const Node *base = machine && machine->type == NODE_MAP ? node_get(machine, "base") : machine;
@@ -190,8 +203,7 @@ static const Node *find_preset(Fields problem, const Node *machine) {
     const int preset =
         base ? node_to_choice(findings, base, "machine", names_list(findings->arena, PRESET_NAMES))
              : 0;
-    return node_parse(findings,
-                      source_new(findings->arena, "machine", PRESETS[int_max(preset, 0)]));
+    return parse_preset(findings, int_max(preset, 0));
 }
 
 Vliw vliw_read(Fields problem) {
@@ -214,7 +226,10 @@ Vliw vliw_read(Fields problem) {
     if (width)
         PUSH(findings->arena, machine.resources, (Resource){ISSUE, width});
     machine.limits_issue = width > 0;
-    read_classes(&machine, preset);
+    if (preset.map)
+        read_classes(&machine, preset);
+    else
+        borrow_classes(findings->arena, &machine);
     read_classes(&machine, own);
     return machine;
 }

@@ -91,11 +91,10 @@ void modulo_occupy(SlotTable *table, Reservation uses, int start, int change) {
 
 // It books as it goes, since a long reservation can meet itself.
 const Use *modulo_blocked_use(SlotTable *table, Reservation uses, int start) {
-    for (int i = 0; i < uses.count; i++) {
-        const Use *use = &uses.items[i];
+    EACH(use, uses) {
         if (++*cell_of(table, use, start) > table->machine->resources.items[use->resource].count) {
-            uses.count = i + 1;
-            modulo_occupy(table, uses, start, -1);
+            modulo_occupy(table, (Reservation){uses.items, (int)(use - uses.items) + 1, 0}, start,
+                          -1);
             return use;
         }
     }

@@ -81,3 +81,13 @@ Test(modulo_problems, a_reduced_if_takes_the_union_of_its_sides_after_its_condit
                                               : 0;
     cr_assert(delays == 62, "%d", delays);
 }
+
+Test(modulo_problems, a_kernel_needs_only_units_of_the_usual_names) {
+    const char *keys = "units: {alu: 2, mul: 1, mem: 2}\nkernel: |\n  for i in range(N):\n    s = "
+                       "s * x[i] + y[i]\n";
+    const IiBounds *bounds = &read_loop("modulo-schedule", keys)->loop.bounds;
+    cr_assert(bounds->res_mii == 1 && bounds->rec_mii == 5);
+    assert_has(
+        problem_errors(text_of("format: 1\nkind: modulo-schedule\n%s", replaced(keys, "*", "/"))),
+        "no class `div`");
+}
