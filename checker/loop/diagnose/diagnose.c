@@ -13,7 +13,7 @@ static const double AFTER_WRONG_BOUNDS = 0.75;
 static const Causes ECHOING = CAUSES_OF(CAUSE_BALANCE) | CAUSES_OF(CAUSE_RENAME) |
                               CAUSES_OF(CAUSE_ORDER) | CAUSES_OF(CAUSE_STRIDE);
 
-enum { MOST_DIAGNOSED_N = 2000 };
+enum { MOST_DIAGNOSED_N = 2000, MOST_TABLED_N = 200 };
 
 // One account of the answer: a repair to the body, and how the rest stands with it.
 typedef struct {
@@ -275,7 +275,7 @@ Diagnosis diagnose(Findings *findings, Document *explanation, const Routine *rou
         Account *account = best_account(&inquiry);
         if (account)
             diagnosis = tell(&inquiry, &telling, account);
-        if (account && explanation)
+        if (account && explanation && trial->n <= MOST_TABLED_N)
             registers_explain(explanation, &inquiry.sketch, account->body);
     }
     symptoms_report(findings, routine, verdict, telling.has_cause);

@@ -44,12 +44,14 @@ static void track(Tracking *tracking, const Operation *operation, int shift) {
         tracking->texts[operation->destination] = known ? known : made;
 }
 
-static void add_rows(Grid *grid, const Tracking *tracking, LoopBody *repaired, int pass) {
+// Returns whether any register holds something else than is needed.
+static bool add_rows(Grid *grid, const Tracking *tracking, LoopBody *repaired, int pass) {
     const Program *program = tracking->sketch->routine->program;
     const char *when =
         pass < 0 ? tr("prologue") : arena_printf(grid->arena, tr("pass %d"), pass + 1);
     const int *leads = body_leads(repaired);
     body_look_at(repaired, pass, 0);
+    bool has_wrong = false;
     for (int index = repaired->operations.count - 1, shown = 0;
          index >= 0 && shown < MOST_SHOWN_REGISTERS; index--) {
         const int reg = repaired->operations.items[index].destination;
@@ -65,7 +67,9 @@ static void add_rows(Grid *grid, const Tracking *tracking, LoopBody *repaired, i
                                    held == UNSET ? tr("nothing") : held_text,
                                    needed_text ? needed_text : tr("another value")));
         LAST(grid->rows)[2].mark = held == needed ? MARK_NONE : MARK_WRONG;
+        has_wrong |= held != needed;
     }
+    return has_wrong;
 }
 
 void registers_explain(Document *document, const Sketch *sketch, LoopBody *repaired) {
@@ -74,14 +78,24 @@ void registers_explain(Document *document, const Sketch *sketch, LoopBody *repai
                          NEW_ARRAY(arena, const char *, sketch->registers)};
     Grid *grid =
         grid_with_headings(arena, NAMES(tr("After"), tr("Register"), tr("Holds"), tr("Needed")));
-    grid->caption = tr("What your registers hold, pass by pass:");
+    grid->caption = arena_printf(arena, tr("What your registers hold, with %d iterations:"),
+                                 sketch->reference->iterations);
     EACH(operation, sketch->prologue)
         track(&tracking, operation, 0);
-    add_rows(grid, &tracking, repaired, -1);
-    for (int pass = 0; pass < int_min(SHOWN_PASSES, sketch->end_pass); pass++) {
+    int wrong_passes = add_rows(grid, &tracking, repaired, -1);
+    const int passes = int_min(sketch->end_pass, sketch->reference->iterations);
+    for (int pass = 0; pass < passes && wrong_passes < SHOWN_PASSES; pass++) {
+        // While all is well, only the latest pass is kept: it is what the next part starts from.
+        const int kept = grid->rows.count;
         EACH(operation, sketch->body)
             track(&tracking, operation, pass * sketch->stride);
-        add_rows(grid, &tracking, repaired, pass);
+        const bool is_wrong = add_rows(grid, &tracking, repaired, pass);
+        if (!wrong_passes && !is_wrong) {
+            memmove((void *)(grid->rows.items + 1), (void *)(grid->rows.items + kept),
+                    (size_t)(grid->rows.count - kept) * sizeof *grid->rows.items);
+            grid->rows.count -= kept - 1;
+        }
+        wrong_passes += is_wrong || wrong_passes;
     }
     document_grid(document, grid);
 }

@@ -3,6 +3,6 @@
 #include "base/document/document.h"
 #include "checker/loop/diagnose/body.h"
 
-// Adds a table of what each of the loop's registers holds after the prologue and after each of the
-// first passes, against what it holds in `repaired`.
+// Adds a table of what the loop's registers hold against what they hold in `repaired`: on the last
+// pass on which they agree, and on the first few after it.
 void registers_explain(Document *document, const Sketch *sketch, LoopBody *repaired);

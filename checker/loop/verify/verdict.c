@@ -74,16 +74,18 @@ static bool shows_failure(Testing *testing, const Trial *trial) {
     return !is_clean || verdict->has_example;
 }
 
-// Runs stop before the budget does, so that only code that never ends meets the limit.
-static bool can_afford(const Testing *testing, int n) {
-    return testing->verdict->budget > 4 * testing->cost_per_element * (n + 1);
+// Runs stop before the budget does, so that only code that never ends meets the limit. A quarter of
+// it is kept for the run that is measured.
+static bool can_afford(const Testing *testing, int n, bool is_large) {
+    const int64_t kept = is_large ? 0 : LIMIT_SIMULATED_INSTRUCTIONS / 4;
+    return testing->verdict->budget - kept > 2 * testing->cost_per_element * (n + 1);
 }
 
 static void try_size(Testing *testing, int n, bool is_large) {
     Verdict *verdict = testing->verdict;
     if (!is_large && verdict->failure)
         return;
-    if (!can_afford(testing, n)) {
+    if (!can_afford(testing, n, is_large)) {
         verdict->is_proved = false;
         return;
     }
