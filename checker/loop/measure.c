@@ -2,6 +2,7 @@
 // keeps a loaded element for the next iteration is not pipelined, and one that loads ahead is.
 #include "checker/loop/measure.h"
 
+#include "checker/loop/influence.h"
 #include "sim/cpu/pipeline.h"
 
 #include <stdlib.h>
@@ -154,38 +155,26 @@ static const int *attribute(const Trial *trial, bool goes_down) {
     return iterations;
 }
 
-// Work on scalars alone belongs to no iteration in particular, though the first one claims it.
-static bool *steps_with_data(const Trial *trial) {
-    const Term *terms = trial->answer.flow->terms.items;
-    bool *has_data = NEW_ARRAY(trial->arena, bool, trial->first_kernel_term);
-    bool *steps = NEW_ARRAY(trial->arena, bool, trial->run.steps.count);
-    for (int at = 0; at < trial->first_kernel_term; at++) {
-        if (terms[at].type != TERM_OPERATION)
-            continue;
-        has_data[at] = opcode_accesses_memory(terms[at].opcode);
-        for (int i = 0; i < MOST_SOURCES; i++)
-            has_data[at] |= has_data[terms[at].inputs[i]];
-        steps[terms[at].step] = has_data[at];
-    }
-    return steps;
-}
-
 // In one pass, the iterations that are `unroll` apart do the same work a pass apart.
-static int count_stages(const Trial *trial, const Measures *measures, const bool *has_data) {
+static void count_stages(const Trial *trial, Measures *measures, const bool *has_data) {
     const Steady *steady = &measures->steady;
     const int unroll = int_max(1, int_min((int)measures->unroll, trial->n));
     Range *spans = NEW_ARRAY(trial->arena, Range, unroll);
+    int *busy = NEW_ARRAY(trial->arena, int, unroll);
+    Map seen = {0};
     const int first = steady->first + (steady->passes - 1) / 2 * steady->length;
-    int stages = 1;
     for (int i = first; i < first + steady->length; i++) {
-        if (measures->iterations[i] == NO_ITERATION || !has_data[i])
+        const int iteration = measures->iterations[i];
+        if (iteration == NO_ITERATION || !has_data[i] ||
+            map_get_number(&seen, (uint64_t)iteration) != NOT_FOUND)
             continue;
-        const int pass = 1 + measures->iterations[i] / unroll;
-        Range *span = &spans[measures->iterations[i] % unroll];
+        map_put_number(trial->arena, &seen, (uint64_t)iteration, 0);
+        const int pass = 1 + iteration / unroll;
+        Range *span = &spans[iteration % unroll];
         *span = (Range){span->least ? int_min(span->least, pass) : pass, int_max(span->most, pass)};
-        stages = int_max(stages, span->most - span->least + 1);
+        measures->stages = int_max(measures->stages, span->most - span->least + 1);
+        measures->busy_stages = int_max(measures->busy_stages, ++busy[iteration % unroll]);
     }
-    return stages;
 }
 
 // If every iteration also has work outside the loop, the loop's speed is not the code's.
@@ -217,16 +206,18 @@ IntList steady_order(Arena *arena, const Trial *trial, const Steady *steady, int
 Measures measure_trial(const Routine *routine, const Trial *trial) {
     Arena *arena = trial->arena;
     const LoopProblem *problem = routine->problem;
-    Measures measures = {
-        .steady = steady_find(arena, routine, &trial->run), .stages = 1, .unroll = 1};
+    Measures measures = {.steady = steady_find(arena, routine, &trial->run),
+                         .stages = 1,
+                         .busy_stages = 1,
+                         .unroll = 1};
     const Steady *steady = &measures.steady;
     measures.iterations = attribute(trial, steady->stride < 0);
     const Timed *timed = timed_program(arena, &problem->cpu, routine->program);
     Pipeline pipeline = pipeline_new(arena, &problem->cpu, routine->program->registers.count);
-    const bool *has_data = steps_with_data(trial);
+    const bool *has_data = influence_find(trial);
     if (steady->stride) {
         measures.unroll = (double)abs(steady->stride) / problem->kernel->step;
-        measures.stages = count_stages(trial, &measures, has_data);
+        count_stages(trial, &measures, has_data);
     }
     double cycles = 0;
     if (steady->stride && !leaves_work_outside(trial, &measures, has_data)) {

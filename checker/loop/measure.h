@@ -10,6 +10,8 @@ typedef struct {
     Steady steady;
     // The passes over which one source iteration is spread; 1 without a loop.
     int stages;
+    // Those of them in which something is done, and not only moved.
+    int busy_stages;
     // Source iterations a pass.
     double unroll;
     double cycles_per_iteration;

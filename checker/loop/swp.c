@@ -94,7 +94,7 @@ static bool judge_pipeline(Attempt *attempt, bool hides_causes) {
     const Measures *measures = &examined.measures;
     const double speed =
         measures->stages > 1 ? loop_speed_share(problem, measures->credited_cycles) : 0;
-    Diagnosis diagnosis = {1, 1, 1, 1, measures->stages};
+    Diagnosis diagnosis = {1, 1, 1, 1, measures->busy_stages};
     if (examined.verdict.is_equivalent)
         report_speed(attempt, &examined, speed);
     else if (hides_causes)

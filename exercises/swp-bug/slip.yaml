@@ -10,4 +10,4 @@ draw:
   loads: 2
   depth: 5
   moves: 1
-  mistakes: [wrong-offset, wrong-trip-count, wrong-operation]
+  mistakes: [wrong-offset, wrong-operation]

@@ -47,6 +47,13 @@ void statement_add_kernel(Document *document, const LoopProblem *problem) {
                 : tr("`%s` is a number that is given to you."),
             scalar->name);
     document_item(document, "%s", tr("Numbers are exact, so you may regroup: `2 * x` is `x + x`."));
+    bool divides = false;
+    EACH(instruction, kernel->body->instructions)
+        divides |= instruction->opcode == OP_DIV;
+    if (divides && kernel->compares)
+        document_item(document, "%s",
+                      tr("A division by zero does not stop the machine. It is wrong only if its "
+                         "result is used."));
     if (problem->registers)
         document_item(document, tr("Use at most %d float registers, the scalars' included."),
                       problem->registers);
@@ -118,6 +125,9 @@ static void add_assembly(Document *document, const LoopProblem *problem, Dialect
                       mnemonic(arena, problem, dialect, OP_LESS),
                       mnemonic(arena, problem, dialect, OP_AT_MOST),
                       mnemonic(arena, problem, dialect, OP_EQUAL));
+    document_item(document, "%s",
+                  tr("The arrays' values go in the float registers, and the integer registers hold "
+                     "addresses and counts."));
     Buffer given = {.arena = arena};
     for (int array = 0; array < kernel->arrays.count; array++) {
         const char *name = kernel->arrays.items[array].name;

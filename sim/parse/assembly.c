@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     int instruction;
     const Token *label;
+    const char *key;
 } Jump;
 
 typedef struct {
@@ -37,8 +38,23 @@ typedef struct {
     Arena *arena;
     Program *program;
     Map labels;
+    // How often each of the local labels `0:` to `9:` has been defined so far.
+    int local_labels[10];
     LIST(Jump) jumps;
 } Parser;
+
+// `1b` is the last `1:` above, and `1f` the next one below.
+static bool is_local_label(const Token *token, const char *suffixes) {
+    return token->type == TOKEN_NUMBER && is_digit(token->text[0]) &&
+           strlen(token->text) == 1 + (*suffixes != '\0') && strchr(suffixes, token->text[1]);
+}
+
+static const char *label_key(const Parser *parser, const Token *token) {
+    if (token->type == TOKEN_NAME)
+        return text_lower(parser->arena, token->text);
+    return arena_printf(parser->arena, "%c %d", token->text[0],
+                        parser->local_labels[token->text[0] - '0'] + (token->text[1] == 'f'));
+}
 
 static RegisterFile file_of(const Parser *parser, int reg) {
     return parser->program->registers.items[reg].file;
@@ -61,7 +77,8 @@ static bool parse_number(Parser *parser, Fraction *number) {
     Cursor *cursor = &parser->cursor;
     const bool negative = !cursor_accept(cursor, "+") && cursor_accept(cursor, "-");
     *number = fraction_parse(cursor->at->text);
-    if (cursor->at->type != TOKEN_NUMBER || !fraction_is_known(*number))
+    if (cursor->at->type != TOKEN_NUMBER || !fraction_is_known(*number) ||
+        number->numerator >= LARGEST_LITERAL)
         return cursor_fail(cursor, tr("a register, a number or an address such as `4(r1)`"));
     cursor_take(cursor);
     if (cursor_is(cursor, "/")) {
@@ -80,7 +97,7 @@ static bool parse_argument(Parser *parser, Argument *argument) {
     Cursor *cursor = &parser->cursor;
     *argument = (Argument){ARGUMENT_NUMBER, operand_whole(0), cursor->at};
     Operand *operand = &argument->operand;
-    if (cursor->at->type == TOKEN_NAME) {
+    if (cursor->at->type == TOKEN_NAME || is_local_label(cursor->at, "bf")) {
         operand->reg = accept_register(parser);
         argument->type = operand->reg ? ARGUMENT_REGISTER : ARGUMENT_NAME;
         if (!operand->reg)
@@ -216,7 +233,8 @@ static bool build_computation(Parser *parser, const Line *line, Instruction *ins
 static bool build_branch(Parser *parser, const Line *line, Instruction *instruction) {
     static const char *const examples[] = {" loop", " r1,loop", " r1,r2,loop"};
     const int compared = OPCODES[instruction->opcode].sources - text_ends_with(line->lower, "z");
-    if (line->count != compared + 1 || line->arguments[compared].first->type != TOKEN_NAME)
+    if (line->count != compared + 1 || (line->arguments[compared].type != ARGUMENT_NAME &&
+                                        line->arguments[compared].type != ARGUMENT_REGISTER))
         return fail_form(parser, line, examples[compared]);
     instruction->sources[1] = operand_whole(0);
     for (int i = 0; i < compared; i++) {
@@ -234,7 +252,8 @@ static bool build_branch(Parser *parser, const Line *line, Instruction *instruct
         instruction->sources[i] = argument->operand;
     }
     PUSH(parser->arena, parser->jumps,
-         (Jump){parser->program->instructions.count, line->arguments[compared].first});
+         (Jump){parser->program->instructions.count, line->arguments[compared].first,
+                label_key(parser, line->arguments[compared].first)});
     return true;
 }
 
@@ -250,7 +269,8 @@ static bool build(Parser *parser, const Line *line, Instruction *instruction) {
     case FORM_BARE:
         break;
     }
-    return line->count == 0 || fail_form(parser, line, "");
+    // DLX ends a program with `trap 0`.
+    return line->count <= (instruction->opcode == OP_HALT) || fail_form(parser, line, "");
 }
 
 // instruction = [guard] MNEMONIC [argument {[","] argument}]
@@ -286,8 +306,11 @@ static bool parse_instruction(Parser *parser) {
 // line = {NAME ":"} [directive | instruction]
 static void parse_line(Parser *parser) {
     Cursor *cursor = &parser->cursor;
-    while (cursor->at->type == TOKEN_NAME && text_equals(cursor->at[1].text, ":")) {
-        const char *label = text_lower(parser->arena, cursor->at->text);
+    while ((cursor->at->type == TOKEN_NAME || is_local_label(cursor->at, "")) &&
+           text_equals(cursor->at[1].text, ":")) {
+        if (cursor->at->type == TOKEN_NUMBER)
+            parser->local_labels[cursor->at->text[0] - '0']++;
+        const char *label = label_key(parser, cursor->at);
         if (map_get(&parser->labels, label) != NOT_FOUND)
             findings_error(cursor->findings, &CODE_SYNTAX, cursor->at->place,
                            tr("the label `%s` is used twice"), text_excerpt(parser->arena, label));
@@ -310,7 +333,7 @@ Program *assembly_parse(Findings *findings, const Source *source) {
     if (findings->errors > errors_before)
         return NULL;
     EACH(jump, parser.jumps) {
-        const int target = map_get(&parser.labels, text_lower(parser.arena, jump->label->text));
+        const int target = map_get(&parser.labels, jump->key);
         parser.program->instructions.items[jump->instruction].target = target;
         if (target == NOT_FOUND)
             findings_error(findings, &CODE_SYNTAX, jump->label->place,

@@ -133,7 +133,7 @@ static Expr *parse_number(TreeParser *parser) {
     Expr *expr = new_leaf(parser, EXPR_NUMBER, "", token->place);
     expr->number = fraction_parse(buffer_text(&digits));
     expr->is_float = strpbrk(token->text, ".eE") && !strpbrk(token->text, "xX");
-    if (!fraction_is_known(expr->number)) {
+    if (!fraction_is_known(expr->number) || expr->number.numerator >= LARGEST_LITERAL) {
         cursor_fail(&parser->cursor, tr("a number of at most 18 digits, or a name"));
         return NULL;
     }

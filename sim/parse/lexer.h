@@ -3,6 +3,9 @@
 
 #include "base/messages/findings.h"
 
+// Numbers in code stay below this, and so below the prime of sim/loop/values.h.
+#define LARGEST_LITERAL INT64_C(1000000000000000000)
+
 typedef enum {
     // Comments after `#`; no line ends inside brackets.
     SYNTAX_PYTHON,

@@ -151,7 +151,9 @@ static Residue compute(LoopBody *body, int index, int pass, int depth) {
     inputs[1] = OPCODES[opcode].sources > 1 ? input_at(body, index, 1, pass, depth) : 0;
     // A division is some seventy multiplications.
     *body->work += opcode == OP_DIV ? 16 : 0;
-    return inputs[1] == UNSET ? UNSET : residue_apply_in_trial(opcode, inputs, body->trial);
+    return inputs[1] == UNSET
+               ? UNSET
+               : reference_apply(body->sketch->reference, opcode, inputs, body->trial);
 }
 
 static Residue partial_sum(const LoopBody *body, int scalar, int pass) {
@@ -202,6 +204,13 @@ bool body_store_is_right(LoopBody *body, int index, int pass) {
     return body_own_value(body, index, pass) == final_element(body, index, pass);
 }
 
+// A wrong predicate has a fair chance of being right on any one pass, so it takes several.
+static int count_checks(const LoopBody *body) {
+    enum { MOST_PASSES = 8 };
+    const int trials = body->sketch->reference->trials;
+    return trials == 1 ? 1 : trials * int_max(1, int_min(MOST_PASSES, body->middle - 1));
+}
+
 // Nothing but its own value says which iteration a sum is at, so each is tried.
 static bool sum_is_right(LoopBody *body, int scalar) {
     const Reference *reference = body->sketch->reference;
@@ -212,8 +221,8 @@ static bool sum_is_right(LoopBody *body, int scalar) {
          done++) {
         body->summed[scalar] = done - before;
         bool is_right = true;
-        for (int check = 0; is_right && check < 2 * reference->trials - 1; check++) {
-            const int pass = body->middle + check % 2;
+        for (int check = 0; is_right && check < count_checks(body); check++) {
+            const int pass = body->middle + check / reference->trials;
             body_look_at(body, pass, check % reference->trials);
             is_right = compute(body, writer, pass, 0) == partial_sum(body, scalar, pass);
         }
@@ -255,8 +264,9 @@ bool body_is_right(LoopBody *body) {
     for (int i = 0; i < kernel->scalars.count; i++)
         if (kernel->scalars.items[i].is_result && !sum_is_right(body, i))
             return false;
-    for (int check = 0; check < 2 * reference->trials - 1; check++)
-        if (!stores_are_right(body, body->middle + check % 2, check % reference->trials))
+    for (int check = 0; check < count_checks(body); check++)
+        if (!stores_are_right(body, body->middle + check / reference->trials,
+                              check % reference->trials))
             return false;
     return covers_arrays(body);
 }
@@ -331,9 +341,10 @@ const int *body_leads(LoopBody *body) {
 
 int body_stages(LoopBody *body) {
     const int *leads = body_leads(body);
-    Range span = {INT32_MAX, INT32_MIN};
+    IntList busy = {0};
     for (int index = 0; index < body->operations.count; index++)
-        if (leads[index] != INT32_MAX && body->operations.items[index].opcode != OP_MOVE)
-            span = (Range){int_min(span.least, leads[index]), int_max(span.most, leads[index])};
-    return span.least <= span.most ? (span.most - span.least) / body_unroll(body) + 1 : 1;
+        if (leads[index] != INT32_MAX && body->operations.items[index].opcode != OP_MOVE &&
+            int_list_find(busy, leads[index]) < 0)
+            PUSH(body->arena, busy, leads[index]);
+    return int_max(1, (busy.count + body_unroll(body) - 1) / body_unroll(body));
 }

@@ -273,9 +273,9 @@ void cause_report_edit(Findings *findings, const Sketch *sketch, LoopBody *repai
                        const Edit *edit) {
     if (edit->type == EDIT_INSERT) {
         report_omission(findings, sketch, edit);
-    } else if (edit->cause == CAUSE_BALANCE) {
+    } else if (repaired && edit->cause == CAUSE_BALANCE) {
         report_balance(findings, repaired, edit);
-    } else if (edit->cause == CAUSE_RENAME) {
+    } else if (repaired && edit->cause == CAUSE_RENAME) {
         report_rename(findings, repaired, edit);
     } else if (edit->cause == CAUSE_OFFSET) {
         report_offset(findings, sketch, edit);
@@ -372,4 +372,24 @@ void cause_report_bounds(Findings *findings, const Sketch *sketch, int earlier, 
             findings,
             tr_plural("It should make %d pass fewer.", "It should make %d passes fewer.", -change),
             -change);
+}
+
+void cause_report_stuck(Findings *findings, const Sketch *sketch) {
+    const Routine *routine = sketch->routine;
+    findings_error(findings, &CODE_WRONG_OFFSET,
+                   routine->program->instructions.items[sketch->stuck].address.place, "%s",
+                   tr("this address does not move on by one pass's elements on each pass"));
+    if (!routine->program->is_python)
+        findings_hint(findings,
+                      tr("Each array's pointer needs its own `addi` in the loop, and an element is "
+                         "%d bytes."),
+                      routine->problem->element_size);
+}
+
+void cause_report_fixed_size(Findings *findings, const Sketch *sketch) {
+    findings_error(findings, &CODE_WRONG_TRIP_COUNT, loop_place(sketch), "%s",
+                   tr("this loop makes the same number of passes whatever N is"));
+    findings_hint(findings, "%s",
+                  tr("The code must work for every allowed N, so count its bounds and the "
+                     "epilogue's indexes from N."));
 }

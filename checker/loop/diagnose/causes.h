@@ -25,3 +25,6 @@ void cause_report_part(Findings *findings, Part *part, bool is_missing);
 // The loop should start `earlier` passes earlier, or make `more` passes more; either may be
 // negative.
 void cause_report_bounds(Findings *findings, const Sketch *sketch, int earlier, int more);
+// The access at `sketch->stuck` does not move on; the loop's length does not depend on N.
+void cause_report_stuck(Findings *findings, const Sketch *sketch);
+void cause_report_fixed_size(Findings *findings, const Sketch *sketch);

@@ -213,26 +213,49 @@ static void tell_body(Telling *telling, Account *account) {
     }
 }
 
+// Two runs of different N and the same length: the code has its size built in.
+static bool ignores_n(const Verdict *verdict) {
+    const Trial *large = verdict->large;
+    return large && large->n != verdict->failure->n && large->run.ending == ENDING_FINISHED &&
+           verdict->failure->run.ending == ENDING_FINISHED &&
+           large->run.steps.count == verdict->failure->run.steps.count;
+}
+
+// Returns whether the loop's bounds or steps are wrong.
+static bool tell_bounds(Telling *telling, const Sketch *own, const Account *account) {
+    if (own->stuck >= 0)
+        cause_report_stuck(telling->findings, own);
+    else if (ignores_n(telling->verdict))
+        cause_report_fixed_size(telling->findings, own);
+    else if (account->sketch.first_pass || account->sketch.end_pass != own->end_pass)
+        cause_report_bounds(telling->findings, own, -account->sketch.first_pass,
+                            account->sketch.end_pass - own->end_pass);
+    else
+        return false;
+    told(telling);
+    return true;
+}
+
 static Diagnosis tell(Inquiry *inquiry, Telling *telling, Account *account) {
     const Sketch *own = &inquiry->sketch;
     const int mistakes = account->repair.mistakes;
-    if (account->repair.stride == own->stride) {
-        if (!account->is_right[0] && !(account->repair.causes & ECHOING))
-            mend_start(inquiry, account);
+    // Where the loop's end is lost, so is what the epilogue would have done after it.
+    const bool has_end = own->stuck < 0 && !own->is_cut_short && !ignores_n(telling->verdict);
+    if (account->repair.stride == own->stride && !account->is_right[0] &&
+        !(account->repair.causes & ECHOING))
+        mend_start(inquiry, account);
+    if (account->repair.stride == own->stride && has_end)
         mend_end(inquiry, account);
-    }
     Diagnosis diagnosis = {.loop = AFTER_MISTAKES[mistakes],
                            .likeness = LIKENESS[mistakes],
                            .stages = body_stages(account->body)};
     tell_body(telling, account);
-    if (account->sketch.first_pass || account->sketch.end_pass != own->end_pass) {
-        cause_report_bounds(telling->findings, own, -account->sketch.first_pass,
-                            account->sketch.end_pass - own->end_pass);
-        told(telling);
+    if (tell_bounds(telling, own, account))
         diagnosis.loop *= AFTER_WRONG_BOUNDS;
-    }
     diagnosis.prologue = diagnosis.likeness * tell_part(inquiry, telling, account, 0);
-    diagnosis.epilogue = diagnosis.likeness * tell_part(inquiry, telling, account, 1);
+    diagnosis.epilogue = diagnosis.likeness *
+                         (has_end ? tell_part(inquiry, telling, account, 1)
+                                  : AFTER_MISTAKES[1] * (own->is_cut_short || own->epilogue.count));
     return diagnosis;
 }
 
@@ -241,9 +264,7 @@ static const Trial *trial_to_diagnose(const Verdict *verdict) {
     const Trial *large = verdict->large;
     const Trial *trial =
         large && (!trial_is_clean(large) || large->differences.count) ? large : verdict->failure;
-    const bool has_run =
-        trial->run.ending == ENDING_FINISHED || trial->run.ending == ENDING_RUNAWAY;
-    return has_run && trial->n <= MOST_DIAGNOSED_N ? trial : NULL;
+    return trial->n <= MOST_DIAGNOSED_N ? trial : NULL;
 }
 
 static void tell_unaligned(Telling *telling) {
@@ -264,7 +285,6 @@ Diagnosis diagnose(Findings *findings, Document *explanation, const Routine *rou
     Diagnosis diagnosis = {0};
     const Trial *trial = trial_to_diagnose(verdict);
     Inquiry inquiry = {.arena = arena_new(), .routine = routine, .n = trial ? trial->n : 0};
-    tell_unaligned(&telling);
     if (trial && sketch_make(inquiry.arena, routine,
                              reference_new(inquiry.arena, routine->problem, trial->n), &trial->run,
                              &inquiry.sketch)) {
@@ -278,6 +298,8 @@ Diagnosis diagnose(Findings *findings, Document *explanation, const Routine *rou
         if (account && explanation && trial->n <= MOST_TABLED_N)
             registers_explain(explanation, &inquiry.sketch, account->body);
     }
+    if (!telling.has_cause)
+        tell_unaligned(&telling);
     symptoms_report(findings, routine, verdict, telling.has_cause);
     arena_free(inquiry.arena);
     // Something is wrong that no part accounts for, so the loop is not above doubt.

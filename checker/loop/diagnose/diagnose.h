@@ -11,7 +11,8 @@ typedef struct {
     double prologue;
     double loop;
     double epilogue;
-    // How surely this is a pipeline of the problem's kernel, from 0 to 1, and of how many stages.
+    // How surely this is a pipeline of the problem's kernel, from 0 to 1, and of how many busy
+    // stages.
     double likeness;
     int stages;
 } Diagnosis;

@@ -37,6 +37,23 @@ void edit_undo(Operations *list, const Edit *edit) {
         edit_apply(list, edit);
 }
 
+static void add_number(Editor *editor, Fraction number) {
+    enum { MOST_NUMBERS = 32 };
+    EACH(known, editor->numbers)
+        if (fraction_equals(*known, number))
+            return;
+    if (fraction_is_known(number) && editor->numbers.count < MOST_NUMBERS)
+        PUSH(editor->arena, editor->numbers, number);
+}
+
+static void add_numbers_of(Editor *editor, const Program *program) {
+    EACH(instruction, program->instructions)
+        for (int i = 0;
+             opcode_is_data(instruction->opcode) && i < OPCODES[instruction->opcode].sources; i++)
+            if (!instruction->sources[i].reg)
+                add_number(editor, instruction->sources[i].number);
+}
+
 Editor editor_new(Arena *arena, const Sketch *sketch) {
     const LoopProblem *problem = sketch->reference->problem;
     const Program *program = sketch->routine->program;
@@ -49,6 +66,15 @@ Editor editor_new(Arena *arena, const Sketch *sketch) {
     for (int reg = 1; reg < program->registers.count; reg++)
         if (is_set[reg] && !program->registers.items[reg].is_temporary)
             PUSH(arena, editor.registers, reg);
+    add_numbers_of(&editor, problem->kernel->body);
+    const int given = editor.numbers.count;
+    add_numbers_of(&editor, program);
+    for (int i = 0; i < given * given; i++) {
+        add_number(&editor,
+                   fraction_mul(editor.numbers.items[i / given], editor.numbers.items[i % given]));
+        add_number(&editor,
+                   fraction_add(editor.numbers.items[i / given], editor.numbers.items[i % given]));
+    }
     return editor;
 }
 
@@ -173,16 +199,11 @@ static void suggest_operands(const Suggesting *suggesting, int source) {
             both->registers[0] = both->registers[1] = *other;
         }
     }
-    EACH(instruction, suggesting->editor->sketch->reference->problem->kernel->body->instructions) {
-        for (int i = 0; operation->opcode > OP_STORE && i < OPCODES[instruction->opcode].sources;
-             i++) {
-            if (instruction->sources[i].reg)
-                continue;
-            Operation *changed = replace(suggesting, CAUSE_OPERAND, source);
-            changed->registers[source] = NO_REGISTER;
-            changed->numbers[source] = &instruction->sources[i].number;
-            changed->residues[source] = residue_of(instruction->sources[i].number);
-        }
+    for (int i = 0; operation->opcode > OP_STORE && i < suggesting->editor->numbers.count; i++) {
+        Operation *changed = replace(suggesting, CAUSE_OPERAND, source);
+        changed->registers[source] = NO_REGISTER;
+        changed->numbers[source] = &suggesting->editor->numbers.items[i];
+        changed->residues[source] = residue_of(*changed->numbers[source]);
     }
 }
 

@@ -50,6 +50,9 @@ typedef struct {
     const Sketch *sketch;
     // The registers that an operand could be changed to.
     IntList registers;
+    // And the numbers: the kernel's, the answer's own, and those that folding two of the kernel's
+    // gives.
+    LIST(Fraction) numbers;
     // How far an index or a delay may change.
     int reach;
 } Editor;

@@ -27,6 +27,9 @@ static void run_iteration(Reference *reference, int trial, int iteration, Residu
             reference->final[trial][array][element] = value;
             reference->stored_by[array][element] = iteration;
         }
+        if (opcode_compares(instruction->opcode))
+            map_put_number(reference->arena, &reference->comparisons,
+                           comparison_of(inputs[0], inputs[1]).key, 0);
         if (trial == 0)
             add_label(reference, value, (Label){node, iteration, 0});
     }

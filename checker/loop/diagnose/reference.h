@@ -29,6 +29,8 @@ typedef struct {
     // From the values of trial 0 to indexes into `labels`.
     Map known;
     LIST(Label) labels;
+    // The keys of the comparisons that the kernel makes in any trial.
+    Map comparisons;
 } Reference;
 
 Reference *reference_new(Arena *arena, const LoopProblem *problem, int n);
@@ -45,6 +47,20 @@ static inline Residue reference_final(const Reference *reference, int trial, int
                                       int element) {
     return reference_has(reference, array, element) ? reference->final[trial][array][element]
                                                     : reference_initial(array, element);
+}
+
+// What an unset register holds. It is no residue.
+#define UNSET RESIDUE_PRIME
+
+// As residue_apply_in_trial. A comparison that the kernel never makes gives UNSET, since a 0 or a 1
+// would pass for right.
+static inline Residue reference_apply(const Reference *reference, Opcode opcode,
+                                      const Residue inputs[MOST_SOURCES], int trial) {
+    if (!opcode_compares(opcode))
+        return residue_apply(opcode, inputs[0], inputs[1], inputs[2]);
+    const bool is_known = map_get_number(&reference->comparisons,
+                                         comparison_of(inputs[0], inputs[1]).key) != NOT_FOUND;
+    return is_known ? residue_apply_in_trial(opcode, inputs, trial) : UNSET;
 }
 
 // NULL if the kernel never has this value.

@@ -6,12 +6,15 @@
 // would find nothing that a student could use.
 enum { MOST_IN_BODY = 600, MOST_IN_PART = 8000, MOST_REGISTERS = 4000 };
 
+// An address that is no element is taken for one far outside the first array.
+enum { STRAY_ELEMENT = -100000 };
+
 static Operation operation_of(const Instruction *instruction, const Step *step) {
     Operation operation = {.instruction = step->instruction,
                            .opcode = instruction->opcode,
                            .destination = instruction->destination,
-                           .array = step->array,
-                           .element = step->element};
+                           .array = int_max(0, step->array),
+                           .element = step->array < 0 ? STRAY_ELEMENT : step->element};
     for (int i = 0; i < OPCODES[instruction->opcode].sources; i++) {
         operation.registers[i] = instruction->sources[i].reg;
         operation.numbers[i] = &instruction->sources[i].number;
@@ -63,60 +66,59 @@ static void add_guarded(Arena *arena, Sketch *sketch, Operations *list,
     add(arena, list, operation);
 }
 
-static bool add_steps(Arena *arena, Sketch *sketch, Operations *list, const Step *steps,
+static void add_steps(Arena *arena, Sketch *sketch, Operations *list, const Step *steps,
                       int count) {
     list->capacity = count + 1;
     list->items = NEW_ARRAY(arena, Operation, list->capacity);
     for (const Step *step = steps; step < steps + count; step++) {
         const Instruction *instruction =
             &sketch->routine->program->instructions.items[step->instruction];
-        if (step->array < 0)
-            return false;
+
         if (instruction->guard)
             add_guarded(arena, sketch, list, instruction, operation_of(instruction, step));
         else if (opcode_is_data(instruction->opcode))
             add(arena, list, operation_of(instruction, step));
     }
-    return true;
 }
 
-// Python wraps a negative index round, and a slip can leave one access standing still. The body's
-// elements are therefore taken from a pass in the middle, where each must move with the stride.
-static bool place_body(Sketch *sketch, const Step *middle, int length, int pass) {
-    for (int i = 0; i < length; i++) {
-        const Opcode opcode =
-            sketch->routine->program->instructions.items[middle[i].instruction].opcode;
-        if (opcode_accesses_memory(opcode) &&
-            (int64_t)middle[i + length].element - middle[i].element != sketch->stride)
-            return false;
-    }
-    EACH(operation, sketch->body)
-        operation->element -= pass * sketch->stride;
-    return true;
+static int find_stuck(const Sketch *sketch, const Step *pass, int length) {
+    for (int i = 0; i < length; i++)
+        if (opcode_accesses_memory(
+                sketch->routine->program->instructions.items[pass[i].instruction].opcode) &&
+            (pass[i].array < 0 || pass[i + length].array < 0 ||
+             (int64_t)pass[i + length].element - pass[i].element != sketch->stride))
+            return pass[i].instruction;
+    return -1;
 }
 
 bool sketch_make(Arena *arena, const Routine *routine, const Reference *reference,
                  const Execution *run, Sketch *sketch) {
     enum { MOST_STRIDE = 256 };
     const Steady steady = steady_find(arena, routine, run);
-    *sketch = (Sketch){.routine = routine,
-                       .reference = reference,
-                       .registers = routine->program->registers.count,
-                       .end_pass = steady.passes,
-                       .stride = steady.stride,
-                       .branch = steady.branch};
+    *sketch =
+        (Sketch){.routine = routine,
+                 .reference = reference,
+                 .registers = routine->program->registers.count,
+                 .end_pass = steady.passes,
+                 .stride = steady.stride ? steady.stride : routine->problem->kernel->step,
+                 .branch = steady.branch,
+                 .is_cut_short = run->ending != ENDING_FINISHED && run->ending != ENDING_RUNAWAY};
     const int after = run->ending == ENDING_FINISHED ? run->steps.count - steady_end(&steady) : 0;
-    if (!steady.stride || !range_has((Range){-MOST_STRIDE, MOST_STRIDE}, steady.stride) ||
+    if (!steady.passes || !range_has((Range){-MOST_STRIDE, MOST_STRIDE}, steady.stride) ||
         steady.length > MOST_IN_BODY || steady.first > MOST_IN_PART || after > MOST_IN_PART ||
         sketch->registers > MOST_REGISTERS)
         return false;
-    const int pass = (int_min(steady.passes, reference->iterations) - 1) / 2;
-    const Step *middle = run->steps.items + steady.first + pass * steady.length;
-    return add_steps(arena, sketch, &sketch->prologue, run->steps.items, steady.first) &&
-           add_steps(arena, sketch, &sketch->body, middle, steady.length) &&
-           place_body(sketch, middle, steady.length, pass) &&
-           add_steps(arena, sketch, &sketch->epilogue, run->steps.items + steady_end(&steady),
-                     after);
+    // Python wraps a negative index round, so the body is taken from a pass in the middle.
+    const Step *first = run->steps.items + steady.first;
+    const int middle = (int_min(steady.passes, reference->iterations) - 1) / 2;
+    sketch->stuck = find_stuck(sketch, first + middle * steady.length, steady.length);
+    const int pass = sketch->stuck < 0 ? middle : 0;
+    add_steps(arena, sketch, &sketch->prologue, run->steps.items, steady.first);
+    add_steps(arena, sketch, &sketch->body, first + pass * steady.length, steady.length);
+    add_steps(arena, sketch, &sketch->epilogue, run->steps.items + steady_end(&steady), after);
+    EACH(operation, sketch->body)
+        operation->element -= pass * sketch->stride;
+    return true;
 }
 
 Store store_new(Arena *arena, const Sketch *sketch) {
@@ -157,8 +159,9 @@ Residue store_run(Store *store, const Sketch *sketch, const Operation *operation
     } else if (operation->opcode == OP_SELECT && value != UNSET) {
         value = inputs[value ? 1 : 2];
     } else if (value != UNSET) {
-        value =
-            inputs[1] == UNSET ? UNSET : residue_apply_in_trial(operation->opcode, inputs, trial);
+        value = inputs[1] == UNSET
+                    ? UNSET
+                    : reference_apply(sketch->reference, operation->opcode, inputs, trial);
     }
     return store->registers[operation->destination] = value;
 }

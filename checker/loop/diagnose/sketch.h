@@ -39,6 +39,11 @@ typedef struct {
     int end_pass;
     int stride;
     int branch;
+    // An access of the body whose pointer does not move with the stride, or -1. The sketch has it
+    // moving, so that the rest can be judged.
+    int stuck;
+    // The run did not reach its end, so there is no epilogue to judge.
+    bool is_cut_short;
 } Sketch;
 
 // Returns false if the run has no loop that walks the arrays, or is too large to search.
@@ -52,9 +57,6 @@ typedef struct {
     Residue *memory;
     int starts[MOST_ARRAYS + 1];
 } Store;
-
-// What an unset register holds. It is no residue.
-#define UNSET RESIDUE_PRIME
 
 // As before the prologue.
 Store store_new(Arena *arena, const Sketch *sketch);

@@ -78,7 +78,7 @@ static int pick(Search *search, IntList list) {
 
 // From the plainest numbers to the widest. Only the last tries use fractions.
 static Fraction draw(Search *search, int try) {
-    static const int spreads[] = {3, 2, 9, 1, 5, 30, 0, 1000, 0};
+    static const int spreads[] = {3, 2, 9, 1, 5, 30, 0, 1000, 0, 1, 4000000};
     const int spread = spreads[try % COUNT_OF(spreads)];
     if (spread || !search->numbers.count) {
         const int number = random_in(&search->random, (Range){try < 3 ? 1 : -spread, spread + 1});

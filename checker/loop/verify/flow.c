@@ -295,12 +295,7 @@ void state_run_kernel(State *state, int first, int count) {
     }
 }
 
-static void compare_result(State *got, Differences *differences, Difference result) {
-    if (value_of(got->flow, result.got) != value_of(got->flow, result.wanted))
-        PUSH(got->flow->arena, *differences, result);
-}
-
-Differences state_differences(State *got, State *wanted) {
+Differences state_results(State *got, State *wanted) {
     const Kernel *kernel = got->problem->kernel;
     Differences differences = {0};
     int longest = 0;
@@ -312,17 +307,26 @@ Differences state_differences(State *got, State *wanted) {
                 (!got->memory[array][element] && !wanted->memory[array][element]))
                 continue;
             const int own = state_element(got, array, element);
-            compare_result(
-                got, &differences,
-                (Difference){array, element, own, state_element(wanted, array, element)});
+            PUSH(got->flow->arena, differences,
+                 (Difference){array, element, own, state_element(wanted, array, element)});
         }
     }
     for (int i = 0; i < kernel->scalars.count; i++)
         if (kernel->scalars.items[i].is_result)
-            compare_result(got, &differences,
-                           (Difference){-1, i, got->registers[got->scalars[i]],
-                                        wanted->registers[wanted->scalars[i]]});
+            PUSH(got->flow->arena, differences,
+                 (Difference){-1, i, got->registers[got->scalars[i]],
+                              wanted->registers[wanted->scalars[i]]});
     return differences;
+}
+
+Differences state_differences(State *got, State *wanted) {
+    Differences results = state_results(got, wanted);
+    int kept = 0;
+    EACH(result, results)
+        if (value_of(got->flow, result->got) != value_of(got->flow, result->wanted))
+            results.items[kept++] = *result;
+    results.count = kept;
+    return results;
 }
 
 IntList flow_slice(Arena *arena, const Flow *flow, int a, int b) {

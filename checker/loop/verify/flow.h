@@ -92,6 +92,8 @@ typedef LIST(Difference) Differences;
 
 // Those whose values differ, in order of element.
 Differences state_differences(State *got, State *wanted);
+// All that either has touched, whether they differ or not.
+Differences state_results(State *got, State *wanted);
 
 // The terms that `a` and `b` depend on, themselves included, in order.
 IntList flow_slice(Arena *arena, const Flow *flow, int a, int b);

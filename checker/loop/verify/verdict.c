@@ -61,16 +61,36 @@ typedef struct {
     int64_t cost_per_element;
 } Testing;
 
-static bool shows_failure(Testing *testing, const Trial *trial) {
+// Equal formulas may still differ in where they have no value, as x and 1 / (1 / x) do.
+static bool has_own_divisor(const Trial *trial) {
+    const Flow *flow = trial->answer.flow;
+    Map divisors = {0};
+    for (int at = flow->terms.count - 1; at > 0; at--) {
+        const Term *term = &flow->terms.items[at];
+        const Term *divisor = term->opcode == OP_DIV ? &flow->terms.items[term->inputs[1]] : NULL;
+        if (!divisor || divisor->type == TERM_NUMBER)
+            continue;
+        if (at >= trial->first_kernel_term)
+            map_put_number(trial->arena, &divisors, divisor->value, 0);
+        else if (map_get_number(&divisors, divisor->value) == NOT_FOUND)
+            return true;
+    }
+    return false;
+}
+
+static bool shows_failure(Testing *testing, Trial *trial) {
     Verdict *verdict = testing->verdict;
     const bool is_clean = trial_is_clean(trial);
-    if (is_clean &&
-        outcomes_all_agree(trial->answer.flow, trial->differences, &testing->outcome_work))
+    const bool agrees = is_clean && outcomes_all_agree(trial->answer.flow, trial->differences,
+                                                       &testing->outcome_work);
+    if (agrees && !has_own_divisor(trial))
         return false;
-    verdict->is_proved = false;
+    verdict->is_proved &= agrees;
+    const Differences suspects =
+        agrees ? state_results(&trial->answer, &trial->kernel) : trial->differences;
     verdict->has_example =
-        trial->differences.count &&
-        example_find(&trial->answer, trial->differences, &testing->example_work, &verdict->example);
+        suspects.count &&
+        example_find(&trial->answer, suspects, &testing->example_work, &verdict->example);
     return !is_clean || verdict->has_example;
 }
 

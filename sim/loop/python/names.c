@@ -69,7 +69,7 @@ static void adopt_other_array_name(Python *python, Body body) {
     const Expr *original = NULL;
     int originals = 0;
     EACH(name, names) {
-        if (text_equals((*name)->text, own))
+        if (python_array(python, *name) >= 0)
             return;
         if (!is_copy_of_another(body, (*name)->text, names)) {
             original = *name;
@@ -91,8 +91,12 @@ static bool reads_elements(const Python *python, const Expr *expr) {
         return expr->type == EXPR_NAME;
     const Expr *inner =
         expr->type == EXPR_CALL || expr->type == EXPR_INDEX ? expr_part(expr, 0) : NULL;
-    if (inner && expr->type == EXPR_INDEX && expr_is(expr_part(expr, 1), EXPR_OTHER, "a slice"))
+    if (inner && expr->type == EXPR_INDEX && expr_is(expr_part(expr, 1), EXPR_OTHER, "a slice") &&
+        !expr_part(expr, 1)->parts.count)
         return false;
+    // `v + [0, 0]` pads it.
+    if (expr_is(expr, EXPR_BINARY, "+") && python_array(python, expr_part(expr, 0)) >= 0)
+        return reads_elements(python, expr_part(expr, 1));
     if (inner && expr->type == EXPR_CALL && inner->type == EXPR_ATTRIBUTE &&
         python_array(python, expr_part(inner, 0)) >= 0)
         return expr->parts.count > 1 && reads_elements(python, expr_part(expr, 1));
@@ -191,20 +195,32 @@ static void adopt_other_size_name(const Setup *setup, Body body, int count) {
     }
 }
 
+// After `w = v` both names are one list, as in Python.
+static void follow_aliases(Python *python, Body body) {
+    EACH(statement, body) {
+        const Expr *name = assigned_name(*statement);
+        if (name && python_array(python, name) < 0 &&
+            python_array(python, (*statement)->value) >= 0) {
+            add_alias(python, name->text, python_name(python, (*statement)->value->text));
+            (*statement)->is_skipped = true;
+        }
+    }
+}
+
 void python_resolve_names(Python *python, Body body) {
-    if (python->kernel->arrays.count == 1)
+    follow_aliases(python, body);
+    if (python->kernel->arrays.count == 1) {
         adopt_other_array_name(python, body);
+        follow_aliases(python, body);
+    }
     Setup setup = {.python = python};
+    Statement *sizing = NULL;
     int count = 0;
     for (; count < body.count; count++) {
         Statement *statement = body.items[count];
         const Expr *name = assigned_name(statement);
-        // After `w = v` both names are one list, as in Python.
-        if (name && python_array(python, name) < 0 && python_array(python, statement->value) >= 0) {
-            add_alias(python, name->text, python_name(python, statement->value->text));
-            statement->is_skipped = true;
+        if (statement->is_skipped)
             continue;
-        }
         const Effect effect = effect_of(&setup, statement);
         // Reading the arrays into a list, for a reference result, does not start the answer.
         const bool makes_list =
@@ -213,6 +229,11 @@ void python_resolve_names(Python *python, Body body) {
             break;
         statement->is_skipped =
             effect == EFFECT_FILLS || (name && sets_up(&setup, name, statement->value));
+        // In `N = len(v)` and then `v += [0, 0]`, N is the size before the padding.
+        if (name && text_equals(name->text, "N"))
+            sizing = statement;
+        else if (sizing && name && python_array(python, name) >= 0)
+            sizing->is_skipped |= expr_calls(sizing->value, "len");
         for (int i = 0; statement->value && i < python->kernel->scalars.count; i++)
             setup.is_read[i] |=
                 expr_mentions(statement->value, python->kernel->scalars.items[i].name);

@@ -97,6 +97,16 @@ static bool has_effect(const Relevance *relevance, const Expr *expr, bool follow
     return expr->type == EXPR_CALL && call_has_effect(relevance, expr, follows_calls);
 }
 
+// Whether the value may be one of the arrays itself, so that another name could change it unseen.
+static bool may_hold_array(const Python *python, const Expr *expr) {
+    for (int i = expr->type == EXPR_CHOICE; i < expr->parts.count; i++)
+        if ((expr->type == EXPR_CHOICE ||
+             (expr->type == EXPR_OTHER && !text_equals(expr->text, "a comprehension"))) &&
+            may_hold_array(python, expr_part(expr, i)))
+            return true;
+    return python_array(python, expr) >= 0;
+}
+
 static bool find_needed(Relevance *relevance, Body body, bool is_top, bool in_needed_loop);
 
 static bool is_needed(Relevance *relevance, Statement *statement, bool in_needed_loop) {
@@ -108,6 +118,8 @@ static bool is_needed(Relevance *relevance, Statement *statement, bool in_needed
               (statement->type == STATEMENT_BREAK || statement->type == STATEMENT_CONTINUE);
     needed |= relevance->needs_later && text_is_one_of(statement->keyword, "raise return") &&
               statement->type == STATEMENT_OTHER;
+    needed |=
+        statement->type == STATEMENT_ASSIGN && may_hold_array(relevance->python, statement->value);
     EACH(target, statement->targets)
         needed |= writes_what_matters(relevance, *target);
     needed |= find_needed(relevance, statement->otherwise, false, in_needed_loop);
@@ -150,6 +162,10 @@ static bool find_needed(Relevance *relevance, Body body, bool is_top, bool in_ne
     bool any = false;
     for (int i = body.count - 1; i >= 0; i--) {
         Statement *statement = body.items[i];
+        const char *variable =
+            statement->type == STATEMENT_FOR ? statement->targets.items[0]->text : NULL;
+        const bool owns_variable = is_top && variable && !is_marked(relevance, variable) &&
+                                   !expr_mentions(statement->value, variable);
         int rounds = 0;
         do {
             relevance->has_changed &= !is_top;
@@ -158,6 +174,8 @@ static bool find_needed(Relevance *relevance, Body body, bool is_top, bool in_ne
                  ++rounds < MOST_ROUNDS);
         if (rounds == MOST_ROUNDS)
             mark_all_needed(relevance, statement);
+        if (owns_variable)
+            mark(relevance, variable, false);
         any |= statement->is_needed;
         relevance->needs_later |= is_top && any;
     }
@@ -189,7 +207,7 @@ static int count_operations(const Relevance *relevance, const Expr *expr) {
 static bool is_machine_code(const Relevance *relevance, const Statement *statement) {
     enum { MOST_IN_HEADER = 20 };
     const bool is_compound = statement->type >= STATEMENT_FOR && statement->type <= STATEMENT_IF;
-    if (statement->type == STATEMENT_BREAK || statement->type == STATEMENT_CONTINUE)
+    if (text_is_one_of(statement->keyword, "break continue pass"))
         return true;
     if ((!is_compound && statement->type != STATEMENT_ASSIGN) ||
         count_operations(relevance, statement->value) > (is_compound ? MOST_IN_HEADER : 1))
@@ -241,6 +259,25 @@ static void refuse_uncalled_function(Relevance *relevance) {
     }
 }
 
+// A notebook may work out a reference sum and then start again from `s = 0`. If nothing that counts
+// comes before that line, it is still the setting up of test data, and so is all above it.
+static void skip_to_last_reset(const Python *python, Body body) {
+    int skipped_to = 0;
+    for (int i = 0; i < body.count; i++) {
+        Statement *statement = body.items[i];
+        if (!statement->is_needed)
+            continue;
+        if (statement->type != STATEMENT_ASSIGN || statement->value->type != EXPR_NUMBER ||
+            statement->targets.count != 1)
+            return;
+        if (kernel_find_scalar(python->kernel, statement->targets.items[0]->text) < 0)
+            continue;
+        statement->is_skipped = true;
+        for (; skipped_to < i; skipped_to++)
+            body.items[skipped_to]->is_skipped |= !body.items[skipped_to]->is_needed;
+    }
+}
+
 void python_skip_irrelevant(Python *python, Body body) {
     Relevance relevance = {.python = python};
     EACH(statement, body) {
@@ -254,6 +291,7 @@ void python_skip_irrelevant(Python *python, Body body) {
         mark(&relevance, scalar->name, scalar->is_result);
     if (!find_needed(&relevance, body, true, false))
         refuse_uncalled_function(&relevance);
+    skip_to_last_reset(python, body);
     relevance.names = (Map){0};
     skip_forwards(&relevance, body, false);
 }

@@ -195,10 +195,12 @@ typedef struct {
 
 static bool read_range(Python *python, const Statement *statement, Counting *counting) {
     Program *program = python->routine->program;
-    const Expr *call = statement->value;
+    const bool is_reversed =
+        expr_calls(statement->value, "reversed") && statement->value->parts.count == 2;
+    const Expr *call = is_reversed ? expr_part(statement->value, 1) : statement->value;
     const int count = call->parts.count - 1;
-    if (statement->targets.count != 1 || !expr_calls(call, "range") || count < 1 || count > 3 ||
-        python_file_of(python, statement->targets.items[0]) != FILE_INT)
+    if (statement->targets.count != 1 || !expr_calls(call, "range") || count < 1 ||
+        count > 3 - is_reversed || python_file_of(python, statement->targets.items[0]) != FILE_INT)
         return false;
     counting->counter = program_temporary(program, FILE_INT);
     counting->stop = program_temporary(program, FILE_INT);
@@ -211,6 +213,14 @@ static bool read_range(Python *python, const Statement *statement, Counting *cou
         count < 3 ? operand_whole(1)
                   : python_integer(python, expr_part(call, 3),
                                    is_literal ? NO_REGISTER : program_temporary(program, FILE_INT));
+    if (is_reversed) {
+        *counting = (Counting){counting->stop, counting->counter, operand_whole(-1)};
+        for (int i = 0; i < 2; i++) {
+            const int bound = i ? counting->stop : counting->counter;
+            python_emit_free(python, OP_INT_ADD, bound, operand_register(bound), counting->step,
+                             call->place);
+        }
+    }
     return counting->step.reg || counting->step.number.numerator;
 }
 
@@ -300,6 +310,19 @@ static void lower_body(Python *python, Body body) {
             lower_statement(python, *statement);
 }
 
+// `if __name__ == "__main__":` always holds.
+static Body without_main_test(Arena *arena, Body body) {
+    Body flat = {0};
+    EACH(statement, body) {
+        const bool is_main = (*statement)->type == STATEMENT_IF &&
+                             expr_is((*statement)->value, EXPR_BINARY, "==") &&
+                             expr_is(expr_part((*statement)->value, 0), EXPR_NAME, "__name__");
+        for (int i = 0; i < (is_main ? (*statement)->body.count : 1); i++)
+            PUSH(arena, flat, is_main ? (*statement)->body.items[i] : *statement);
+    }
+    return flat;
+}
+
 bool python_lower(Findings *findings, Routine *routine, const Source *source) {
     Body body;
     if (!python_parse(findings, source, &body))
@@ -308,6 +331,7 @@ bool python_lower(Findings *findings, Routine *routine, const Source *source) {
     const Kernel *kernel = routine->problem->kernel;
     Python python = {.findings = findings, .arena = arena, .routine = routine, .kernel = kernel};
     routine->program = program_new(arena, true);
+    body = without_main_test(arena, body);
     python_resolve_names(&python, body);
     python_skip_irrelevant(&python, body);
     python_infer_files(&python, body);

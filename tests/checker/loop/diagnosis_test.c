@@ -95,6 +95,42 @@ Test(diagnosis, a_mistake_in_the_body_and_one_in_the_epilogue_are_both_found) {
     cr_assert(tried >= 25 && found >= tried * 0.9, "%d of %d", found, tried);
 }
 
+static ProblemReport with_slip(const char *kernel, const char *answer, const char *old,
+                               const char *new) {
+    const Problem *problem =
+        problem_from(text_of("format: 1\nkind: swp\nkernel: \"for i in range(N): %s\"\n", kernel));
+    cr_assert(judged(problem, answer).status == STATUS_CORRECT);
+    const ProblemReport report = judged(problem, replaced(answer, old, new));
+    cr_assert(share_of(&report) > 0.5 && share_of(&report) < 0.8, "%g: %s", report.score,
+              shown(&report.findings));
+    return report;
+}
+
+#define assert_first(report, expected)                                                             \
+    do {                                                                                           \
+        const ProblemReport slipped = report;                                                      \
+        cr_assert(text_starts_with(errors_of(&slipped), expected), "%s", errors_of(&slipped));     \
+    } while (0)
+
+Test(diagnosis, a_slip_in_a_pointer_leaves_most_of_the_marks) {
+    const char *kernel = "v[i] = 3 * w[i]";
+    const char *answer = "ld f1,0(r3)\nsubi r2,r2,4\n1: mul f2,f1,3\nld f1,4(r3)\naddi r3,r3,4\nsd "
+                         "f2,0(r1)\naddi r1,r1,4\nbne r1,r2,1b\nmul f2,f1,3\nsd f2,0(r2)\ntrap 0";
+    assert_first(with_slip(kernel, answer, "addi r3,r3,4", "nop"), "wrong-offset@4");
+    assert_first(with_slip(kernel, answer, "addi r3,r3,4", "addi r3,r3,1"), "wrong-offset@4");
+    assert_first(with_slip(kernel, answer, "0(r2)", "0(r7)"), "undefined-register@10");
+}
+
+Test(diagnosis, a_wrong_number_is_named_in_a_comparison_a_bound_or_a_folded_product) {
+    const char *kernel = "v[i] = 7 * (7 * v[i]) if v[i] < 8 else 0";
+    const char *answer = "a = v[0]\nfor i in range(N-1):\n p = a < 8\n b = 49 * a\n a = v[i+1]\n c "
+                         "= b if p else 0\n v[i] = c\n"
+                         "p = a < 8\nb = 49 * a\nc = b if p else 0\nv[i+1] = c";
+    assert_first(with_slip(kernel, answer, "a < 8", "a < 9"), "wrong-operation@3");
+    assert_first(with_slip(kernel, answer, "49", "14"), "wrong-operation@4");
+    assert_first(with_slip(kernel, answer, "N-1", "19"), "wrong-trip-count@2");
+}
+
 Test(diagnosis, a_classmates_answer_earns_little) {
     double total = 0;
     for (int seed = 0; seed < 60; seed++) {

@@ -170,6 +170,26 @@ Test(proof, a_tie_or_a_forgotten_guard_is_found) {
                 "wrong");
 }
 
+Test(proof, a_division_that_the_kernel_lacks_may_have_no_value) {
+    assert_text(verdict(TRIPLE, "for i in range(N):\n a = v[i]\n a = 1 / a\n a = 3 / a\n v[i] = a"),
+                "wrong");
+    assert_text(
+        verdict("for i in range(N): v[i] = v[i] / w[i] / 2",
+                "for i in range(N):\n a = v[i]\n b = w[i]\n b = b + b\n a = a / b\n v[i] = a"),
+        "all-n 1");
+}
+
+Test(proof, carrying_nothing_along_makes_no_stages) {
+    assert_text(
+        verdict(
+            TRIPLE,
+            "z = 0\nfor i in range(N):\n a = v[i]\n b = 3 * a\n b = b + z\n v[i] = b\n z = a * 0"),
+        "all-n 1");
+    assert_text(verdict(TRIPLE, "z = 0\nfor i in range(N):\n a = v[i]\n b = 3 * a\n b = b + z\n b "
+                                "= b - z\n v[i] = b\n z = a * 5"),
+                "all-n 1");
+}
+
 Test(proof, work_outside_the_loop_is_not_free) {
     const Problem *problem = loop_problem("for i in range(N): v[i] = (v[i] + v[i]) ** 2",
                                           "target: {cycles_per_iteration: 7}");

@@ -44,6 +44,34 @@ Test(python, nothing_that_could_change_the_result_is_skipped) {
     cr_assert(*errors(replaced(ANSWER, "for", "a = 2\nfor")));
 }
 
+Test(python, another_name_for_an_array_is_followed_wherever_it_is_made) {
+    cr_assert(*errors(ANSWER "w = v\nw[0] = 0"));
+    assert_text(errors(replaced(ANSWER, "v[N-1]", "out = v\nout[N-1]")), "");
+    assert_text(errors(ANSWER "if N: w = v\nw[0] = 0"), "unsupported@8");
+    assert_text(errors(ANSWER "both = [v, 1]\nboth[0][0] = 0"), "unsupported@8");
+}
+
+Test(python, only_a_whole_copy_or_padding_is_test_data) {
+    assert_text(errors("v = list(range(9))\nN = len(v)\nv += [0, 0]\nv = v[:]\n" ANSWER), "");
+    assert_text(errors("v = v[::-1]\n" ANSWER), "unsupported@1");
+    assert_text(errors("while True: pass\n" ANSWER), "step-limit@1");
+}
+
+Test(python, a_sum_may_start_again_after_a_reference_loop) {
+    const Problem *sum =
+        problem_from("format: 1\nkind: swp\nkernel: \"for i in range(N): s += v[i]\"\n");
+    const char *answer = "s = 0\nfor i in range(N): s += v[i]\nref = s\ns = 0\nx = v[0]\nfor i in "
+                         "range(1, N):\n s += x\n x = v[i]\ns += x\nprint(s == ref)";
+    cr_assert(judged(sum, answer).status == STATUS_CORRECT);
+    cr_assert(judged(sum, replaced(answer, "ref = s\ns = 0", "ref = s")).status != STATUS_CORRECT);
+}
+
+Test(python, a_main_test_and_a_reversed_range_are_read) {
+    assert_text(errors("if __name__ == '__main__':\n x = v[N-1]\n for i in reversed(range(1, "
+                       "N)):\n  y = a * x\n  x = v[i-1]\n  v[i] = y\n y = a * x\n v[0] = y"),
+                "");
+}
+
 Test(python, what_stops_cpython_is_wrong_even_in_a_useless_line) {
     assert_text(errors(ANSWER "z = never + 1"), "undefined-register@8");
     assert_text(errors(ANSWER "z = v[N]"), "out-of-bounds@8");
