@@ -86,7 +86,7 @@ static bool read_initial_value(Findings *findings, Kernel *kernel, const Stateme
 }
 
 const Kernel *kernel_parse(Findings *findings, const Source *source) {
-    Body statements;
+    Body statements = {0};
     if (!(is_c(source) ? c_parse : python_parse)(findings, source, &statements))
         return NULL;
     if (!statements.count || LAST(statements)->type != STATEMENT_FOR) {

@@ -165,8 +165,9 @@ static void test_any_n(Testing *testing) {
     // The proof's runs have a budget of their own, so that it cannot bring on the step limit.
     int64_t allowance = verdict->budget / 4;
     verdict->budget -= allowance;
-    const Induction induction =
-        verdict->failure ? (Induction){0} : induction_prove(testing->routine, &allowance);
+    Induction induction = {0};
+    if (!verdict->failure)
+        induction = induction_prove(testing->routine, &allowance);
     verdict->budget += allowance > 0 ? allowance : 0;
     verdict->is_proved &= induction.holds;
     for (int n = least + step;

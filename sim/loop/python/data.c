@@ -27,8 +27,9 @@ static Operand place_in(Python *python, Operand value, int destination, Place pl
 
 static Operand compute(Python *python, Opcode opcode, Operand a, Operand b, int destination,
                        Place place) {
-    const Fraction folded =
-        a.reg || b.reg ? (Fraction){0} : exact_apply(opcode, a.number, b.number, b.number);
+    Fraction folded = {0};
+    if (!a.reg && !b.reg)
+        folded = exact_apply(opcode, a.number, b.number, b.number);
     if (fraction_is_known(folded))
         return place_in(python, (Operand){.number = folded}, destination, place);
     return emit(python, (Instruction){.opcode = opcode,

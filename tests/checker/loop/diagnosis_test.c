@@ -114,11 +114,12 @@ static ProblemReport with_slip(const char *kernel, const char *answer, const cha
 
 Test(diagnosis, a_slip_in_a_pointer_leaves_most_of_the_marks) {
     const char *kernel = "v[i] = 3 * w[i]";
-    const char *answer = "ld f1,0(r3)\nsubi r2,r2,4\n1: mul f2,f1,3\nld f1,4(r3)\naddi r3,r3,4\nsd "
-                         "f2,0(r1)\naddi r1,r1,4\nbne r1,r2,1b\nmul f2,f1,3\nsd f2,0(r2)\ntrap 0";
-    assert_first(with_slip(kernel, answer, "addi r3,r3,4", "nop"), "wrong-offset@4");
-    assert_first(with_slip(kernel, answer, "addi r3,r3,4", "addi r3,r3,1"), "wrong-offset@4");
-    assert_first(with_slip(kernel, answer, "0(r2)", "0(r7)"), "undefined-register@10");
+    const char *answer = "ld f1,0(r3)\nmul f2,f1,3\nld f1,4(r3)\nsubi r2,r2,8\n1: sd f2,0(r1)\nmul "
+                         "f2,f1,3\nld f1,8(r3)\naddi r3,r3,4\naddi r1,r1,4\nbne r1,r2,1b\n"
+                         "sd f2,0(r2)\nmul f2,f1,3\nsd f2,4(r1)\ntrap 0";
+    assert_first(with_slip(kernel, answer, "addi r3,r3,4", "nop"), "wrong-offset@7");
+    assert_first(with_slip(kernel, answer, "addi r3,r3,4", "addi r3,r3,1"), "wrong-offset@7");
+    assert_first(with_slip(kernel, answer, "0(r2)", "0(r7)"), "undefined-register@11");
 }
 
 Test(diagnosis, a_wrong_number_is_named_in_a_comparison_a_bound_or_a_folded_product) {
