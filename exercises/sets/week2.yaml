@@ -6,4 +6,4 @@ problems:
   - {id: graph, exercise: dependence-graph/levels, points: 4}
   - {id: rename, exercise: swp/rename, points: 5}
   - {id: balance, exercise: swp/balance, points: 8}
-  - {id: bug, exercise: swp-bug/slip, points: 3}
+  - {id: bug, exercise: swp-bug/misconception, points: 3}
