@@ -71,7 +71,7 @@ static bool write_files(const Export *export, const char *out) {
     const CiFiles files = autograder_files(findings->arena, export->autograder, export->variants,
                                            export->manifest->subfolder);
     if (export->autograder == AUTOGRADER_GRADESCOPE)
-        return file_write(findings, out, zip_of(findings->arena, files));
+        return file_write(findings, out, autograder_zip(findings->arena, files));
     EACH(file, files)
         if (!ci_file_write(findings, path_join(findings->arena, out, file->path), file))
             return false;

@@ -24,4 +24,4 @@ CiFiles autograder_files(Arena *arena, Autograder autograder, ExportedVariants v
                          const char *subfolder);
 
 // The same files give the same bytes at any time.
-Bytes zip_of(Arena *arena, CiFiles files);
+Bytes autograder_zip(Arena *arena, CiFiles files);

@@ -25,7 +25,7 @@ static bool add_entry(struct archive *zip, const CiFile *file) {
 }
 
 // Names are ASCII and the output is in memory, so only memory can fail.
-Bytes zip_of(Arena *arena, CiFiles files) {
+Bytes autograder_zip(Arena *arena, CiFiles files) {
     Buffer out = {.arena = arena};
     struct archive *zip = archive_write_new();
     bool written = zip && archive_write_set_format_zip(zip) == ARCHIVE_OK &&

@@ -139,3 +139,10 @@ Test(roster, a_class_without_its_manifest_has_problems_in_order_of_name) {
     assert_text(manifest->name, "hw");
     assert_text(text_join(test_arena(), manifest->problems, " "), "y z");
 }
+
+Test(roster, a_workbook_reads_as_the_same_table_saved_as_text) {
+    const char *command = "pipegrade roster \"$SOURCE\"/tests/checker/answer/saved/roster.pt-BR";
+    const char *workbook = run("%s.xlsx", command).out;
+    assert_has(workbook, "\n007,");
+    assert_text(workbook, run("%s.csv", command).out);
+}
