@@ -100,7 +100,7 @@ static void set_anchors(LoopBody *body) {
             body->anchors[maker.writer] = (Anchor){index, maker.passes_back, -1};
     }
     for (int i = 0; i < kernel->scalars.count; i++) {
-        const int writer = body->last_writers[body->sketch->routine->scalars[i]];
+        const int writer = body->last_writers[body->sketch->sums[i]];
         if (kernel->scalars.items[i].is_result && writer != NO_WRITER)
             body->anchors[writer] = (Anchor){NO_WRITER, 0, i};
     }
@@ -160,7 +160,8 @@ static Residue partial_sum(const LoopBody *body, int scalar, int pass) {
     const Reference *reference = body->sketch->reference;
     const int done = body->summed[scalar] + pass * body_unroll(body);
     return done >= 0 && done <= reference->iterations
-               ? reference->partial[body->trial][scalar][done]
+               ? residue_sub(reference->partial[body->trial][scalar][done],
+                             body->sketch->sums_lack[scalar])
                : UNSET;
 }
 
@@ -214,7 +215,7 @@ static int count_checks(const LoopBody *body) {
 // Nothing but its own value says which iteration a sum is at, so each is tried.
 static bool sum_is_right(LoopBody *body, int scalar) {
     const Reference *reference = body->sketch->reference;
-    const int writer = body->last_writers[body->sketch->routine->scalars[scalar]];
+    const int writer = body->last_writers[body->sketch->sums[scalar]];
     const int before = body->middle * body_unroll(body);
     for (int done = 1;
          writer != NO_WRITER && done <= reference->iterations && done <= 2 * before + WINDOW;

@@ -91,6 +91,24 @@ static int find_stuck(const Sketch *sketch, const Step *pass, int length) {
     return -1;
 }
 
+// A sum may be kept in a register of the student's own, which starts from the scalar or from 0.
+static void find_sum(Sketch *sketch, int scalar) {
+    const int own = sketch->sums[scalar] = sketch->routine->scalars[scalar];
+    int other = NO_REGISTER;
+    EACH(operation, sketch->body) {
+        if (operation->destination == own)
+            return;
+        other = !other && operation_reads(operation, operation->destination)
+                    ? operation->destination
+                    : other;
+    }
+    bool starts_from_scalar = false;
+    EACH(operation, sketch->prologue)
+        starts_from_scalar |= operation_reads(operation, own);
+    sketch->sums[scalar] = other ? other : own;
+    sketch->sums_lack[scalar] = starts_from_scalar ? 0 : sketch->reference->partial[0][scalar][0];
+}
+
 bool sketch_make(Arena *arena, const Routine *routine, const Reference *reference,
                  const Execution *run, Sketch *sketch) {
     enum { MOST_STRIDE = 256 };
@@ -118,6 +136,9 @@ bool sketch_make(Arena *arena, const Routine *routine, const Reference *referenc
     add_steps(arena, sketch, &sketch->epilogue, run->steps.items + steady_end(&steady), after);
     EACH(operation, sketch->body)
         operation->element -= pass * sketch->stride;
+    for (int i = 0; i < routine->problem->kernel->scalars.count; i++)
+        if (routine->problem->kernel->scalars.items[i].is_result)
+            find_sum(sketch, i);
     return true;
 }
 

@@ -44,6 +44,9 @@ typedef struct {
     int stuck;
     // The run did not reach its end, so there is no epilogue to judge.
     bool is_cut_short;
+    // Where the loop keeps each result scalar, and what the epilogue must still add to that.
+    int sums[MOST_SCALARS];
+    Residue sums_lack[MOST_SCALARS];
 } Sketch;
 
 // Returns false if the run has no loop that walks the arrays, or is too large to search.

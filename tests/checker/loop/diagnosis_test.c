@@ -132,6 +132,15 @@ Test(diagnosis, a_wrong_number_is_named_in_a_comparison_a_bound_or_a_folded_prod
     assert_first(with_slip(kernel, answer, "N-1", "19"), "wrong-trip-count@2");
 }
 
+Test(diagnosis, a_sum_may_be_kept_in_another_register) {
+    const char *answer = "t = 0\na = v[0]\nb = a * a\na = v[1]\nfor i in range(N-2):\n t = t + b\n "
+                         "b = a * a\n a = v[i+2]\nt = t + b\nb = a * a\nt = t + b\ns = s + t";
+    assert_first(with_slip("s += v[i] * v[i]", answer, "t = t + b\nb = a * a\nt = t + b\ns", "s"),
+                 "missing-epilogue@");
+    assert_first(with_slip("s += v[i] * v[i]", answer, " b = a * a", " b = a + a"),
+                 "wrong-operation@7");
+}
+
 Test(diagnosis, a_classmates_answer_earns_little) {
     double total = 0;
     for (int seed = 0; seed < 60; seed++) {
