@@ -99,12 +99,17 @@ static const char *read_entry(Marking *marking, Cell cell, const char *at, int c
     return end;
 }
 
+// Entries stand under `operations`, and may spill into columns that have no heading.
 static void read_rows(Marking *marking, const AnswerSheet *sheet) {
+    const int headed = answer_sheet_column(sheet, "operations operacoes ops", NO_COLUMN);
+    const int first = headed == NO_COLUMN ? sheet->key + 1 : headed;
     EACH(row, sheet->rows) {
         int cycle;
         if (!modulo_read_whole(marking->attempt->arena, row_cell(row, sheet->key).text, &cycle))
             continue;
-        for (int column = sheet->key + 1; column < row->cells.count; column++) {
+        for (int column = first; column < row->cells.count; column++) {
+            if (headed != NO_COLUMN && column > first && *row_cell(sheet->header, column).text)
+                break;
             Cell cell = row->cells.items[column];
             for (const char *at = cell.text + strspn(cell.text, " \t\n,;|");
                  *at && marking->entries.count + marking->strays <= MOST_ENTRIES;

@@ -148,6 +148,9 @@ static void describe_modulo_conditional(Document *document, const Problem *probl
         document, "%s",
         tr("An operation on a side then starts at t(if) plus its offset, and its arcs must "
            "hold from there, except those of distance 0 within the `if`."));
+    document_item(document, "%s",
+                  tr("So in the reduced graph an arc's latency gains the offset of `from`, and "
+                     "loses the offset of `to`."));
     IntList conditions = {0};
     for (int op = 0; op < graph->ops.count; op++) {
         const int condition = graph->ops.items[op].condition;

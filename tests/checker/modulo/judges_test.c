@@ -113,6 +113,10 @@ Test(modulo_judges, a_pattern_may_be_turned_renumbered_or_doubled) {
                               "arcs: [{from: a, to: b}, {from: b, to: a, distance: 2}]\n");
     const char *head = "cycles = 3\niterations = 2\ncycles_per_iteration = 1.5\ncycle;operations\n";
     expect(problem, text_of("%s3;a[2] b[1]\n4;a[3]\n5;b[2]\n", head), "", 1);
+    expect(problem,
+           replaced(head, "cycle;operations\n",
+                    "operations;cycle;note\na[2] b[1];3;ok\na[3];4\nb[2];5\n"),
+           "", 1);
     expect(problem, text_of("%s0;a1\n1;b_0\n2;a2, b1\n", head), "", 1);
     expect(problem, text_of("%s7;b(i)\n8;a[i + 2];b[i+1]\n9;a[i+3]\n", head), "", 1);
     expect(problem,
