@@ -163,3 +163,14 @@ Listing overlap_listing(Arena *arena, const LoopProblem *problem, const Overlap 
     }
     return listing;
 }
+
+IntList overlap_line_stages(Arena *arena, const LoopProblem *problem, const Overlap *overlap) {
+    Plan plan = {.problem = problem, .overlap = overlap};
+    plan_copies(arena, &plan);
+    IntList stages = {0};
+    for (int i = 0; i < problem->graph.count; i++)
+        for (int copy = plan.copies[overlap->order[i]]; copy >= 0; copy--)
+            PUSH(arena, stages,
+                 int_min(overlap->stages[overlap->order[i]] + copy, overlap->depth - 1));
+    return stages;
+}

@@ -30,3 +30,5 @@ bool overlap_measure(Arena *arena, const LoopProblem *problem, Overlap *overlap)
 
 // With renaming, shared balancing moves, prologue and epilogue.
 Listing overlap_listing(Arena *arena, const LoopProblem *problem, const Overlap *overlap);
+// For each line of that listing's body, moves included, the stage that it works in.
+IntList overlap_line_stages(Arena *arena, const LoopProblem *problem, const Overlap *overlap);

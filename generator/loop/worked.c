@@ -41,19 +41,18 @@ static void add_code_and_stalls(Document *steps, const LoopProblem *problem, con
     stalls_explain(steps, &problem->cpu, routine->program, loop_pass(steps->arena, routine));
 }
 
-// What an iteration does in one stage: `f2 = f1 * f1`, with its own elements.
-static const char *stage_text(Arena *arena, const LoopProblem *problem, const Overlap *overlap,
-                              int stage, int iteration) {
-    const Kernel *kernel = problem->kernel;
+// The loop's lines of one stage, with their elements on `pass`, counted from the prologue's first.
+static const char *stage_text(Arena *arena, const Kernel *kernel, const Listing *listing,
+                              IntList stages, int stage, int pass) {
     Buffer text = {.arena = arena};
-    for (int i = 0; i < problem->graph.count; i++) {
-        const Instruction *instruction = &kernel->body->instructions.items[overlap->order[i]];
-        if (overlap->stages[overlap->order[i]] != stage)
+    for (int line = 0; line < listing->body.count; line++) {
+        const Instruction *instruction = &listing->body.items[line];
+        if (stages.items[line] != stage)
             continue;
-        const char *element =
-            spell_element(arena, kernel->arrays.items[instruction->address.array].name, NULL,
-                          kernel_index(kernel, iteration) + instruction->address.offset);
-        buffer_join(&text, "; ", spell_python(arena, kernel->body, instruction, element));
+        const char *element = spell_element(
+            arena, kernel->arrays.items[instruction->address.array].name, NULL,
+            kernel_index(kernel, pass - listing->left_over) + instruction->address.offset);
+        buffer_join(&text, "; ", spell_python(arena, listing->program, instruction, element));
     }
     return buffer_text(&text);
 }
@@ -61,6 +60,8 @@ static const char *stage_text(Arena *arena, const LoopProblem *problem, const Ov
 // As many iterations as fill the pipeline once, so that the loop is the one full row.
 static Grid *overlap_chart(Arena *arena, const LoopProblem *problem, const Overlap *overlap) {
     const int depth = overlap->depth;
+    const Listing listing = overlap_listing(arena, problem, overlap);
+    const IntList stages = overlap_line_stages(arena, problem, overlap);
     Grid *chart = grid_new(arena, GRID_TIME_DOWN, 1 + depth);
     chart->name = "overlap";
     chart->caption = tr("Each iteration starts one pass after the one before. The full row, read "
@@ -75,9 +76,9 @@ static Grid *overlap_chart(Arena *arena, const LoopProblem *problem, const Overl
         cells[0].text = arena_printf(arena, "%d", pass + 1);
         for (int iteration = int_max(0, pass - depth + 1); iteration <= pass && iteration < depth;
              iteration++)
-            cells[1 + iteration] =
-                (GridCell){.text = stage_text(arena, problem, overlap, pass - iteration, iteration),
-                           .colour = 1 + iteration};
+            cells[1 + iteration] = (GridCell){.text = stage_text(arena, problem->kernel, &listing,
+                                                                 stages, pass - iteration, pass),
+                                              .colour = 1 + iteration};
     }
     PUSH(arena, chart->outlines, (Outline){tr("prologue"), {1, depth - 1}, {1, depth - 1}});
     PUSH(arena, chart->outlines, (Outline){tr("loop"), {depth, depth}, {1, depth}});

@@ -17,6 +17,15 @@ Test(swp, the_teaching_loops_come_out_as_the_course_has_them) {
     assert_has(figures("swp/teaching-4-two-graphs"), "4 stages");
 }
 
+Test(swp, the_full_row_of_the_picture_is_the_loop_with_its_moves) {
+    const Solution solution = solution_of(variant_of("swp/teaching-2-one-move", 0).problem);
+    Buffer row = {.arena = test_arena()};
+    EACH(block, solution.steps.blocks)
+        for (int column = 1; block->grid && column < block->grid->columns; column++)
+            buffer_join(&row, "; ", grid_text(block->grid, 4, column));
+    assert_text(buffer_text(&row), "v[0] = f3; f3 = f2 + f4; f2 = f1 * f1; f4 = f1; f1 = v[3]");
+}
+
 static double textbook_cycles(const char *answer) {
     const ProblemReport report =
         judged(problem_from("format: 1\nkind: swp\nmachine: hennessy-patterson\nelement_size: "
