@@ -171,9 +171,9 @@ const char *text_nearest(StringList names, const char *typed) {
     const char *nearest = NULL;
     int least = INT_MAX;
     EACH(name, names) {
-        // A shortened name is as close as a slip of one letter.
+        // A shortened name is further than a slip of one letter, and closer than two.
         const bool shortened = strlen(typed) > 2 && strstr(*name, typed);
-        const int distance = shortened ? 1 : edit_distance(typed, *name);
+        const int distance = int_min(shortened ? 3 : INT_MAX, 2 * edit_distance(typed, *name));
         if (distance < least) {
             least = distance;
             nearest = *name;

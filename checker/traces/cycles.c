@@ -26,6 +26,8 @@ typedef struct {
     // Only commas, points and spaces stand between them.
     bool is_list;
     bool has_remark;
+    // It offers a second answer, as in `6-10 or 5-9`.
+    bool is_hedged;
 } Scan;
 
 static void add_reading(Readings *readings, int first, int last, bool is_recovered) {
@@ -83,6 +85,8 @@ static const char *scan_word(Scan *scan, const char *text) {
     } else if (scan->count ? !text_is_one_of(word.text, "a ao to ate e and de c")
                            : !text_is_one_of(word.text, "c ciclo ciclos cycle cycles de")) {
         scan->has_remark = true;
+        scan->is_hedged = text_is_one_of(word.text, "or ou") &&
+                          is_digit(text[length + strspn(text + length, " ")]);
         return "";
     }
     scan->is_list &= text_is_one_of(word.text, "e and");
@@ -261,6 +265,8 @@ Readings cycles_read(const char *text) {
     if (add_scientific(&readings, text))
         return readings;
     Scan scan = scan_cell(text);
+    if (scan.is_hedged || (*text == '-' && is_digit(text[1])))
+        return readings;
     const char *digits = text + strcspn(text, DIGITS);
     // `7.0`, from a column that pandas made floating point.
     if (scan.count == 2 && scan.is_list && scan.numbers[1] == 0)

@@ -102,9 +102,18 @@ static void note_recovery(Findings *findings, const Readings *readings, Range ta
                 cycles_text(findings->arena, taken));
 }
 
+static void report_unreadable(Findings *findings, Cell cell) {
+    if (cell.text[0] == '0' && !is_digit(cell.text[1]))
+        findings_error(findings, &CODE_SYNTAX, cell.place, "%s",
+                       tr("there is no cycle 0; cycles count from 1"));
+    else
+        findings_error(findings, &CODE_SYNTAX, cell.place,
+                       tr("`%s` is not a cycle from 1 up, or a range such as `3-5`"),
+                       text_excerpt(findings->arena, cell.text));
+}
+
 WrittenRow written_row_read(Findings *findings, const Row *row, int instruction_column,
                             const StageColumns *columns) {
-    Arena *arena = findings->arena;
     WrittenRow written = {.place = row->place, .instruction = row_cell(row, instruction_column)};
     Settling settling = {.best_cost = INT64_MAX};
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
@@ -114,9 +123,7 @@ WrittenRow written_row_read(Findings *findings, const Row *row, int instruction_
         if (settling.readings[stage].count)
             continue;
         if (!written.is_unreadable)
-            findings_error(findings, &CODE_SYNTAX, cell.place,
-                           tr("`%s` is not a cycle from 1 up, or a range such as `3-5`"),
-                           text_excerpt(arena, cell.text));
+            report_unreadable(findings, cell);
         written.is_unreadable = true;
         settling.readings[stage] = (Readings){.count = 1};
     }

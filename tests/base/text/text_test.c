@@ -104,6 +104,7 @@ Test(text, small_operations) {
     assert_text(text_number(arena, -0.001), "0");
     assert_text(text_join(arena, text_split(arena, "a,,b,", ','), "|"), "a||b|");
     assert_text(text_nearest(names_list(arena, NAMES("kind", "points")), "pionts"), "points");
+    assert_text(text_nearest(names_list(arena, NAMES("active_warps", "warps")), "warp"), "warps");
     cr_assert(utf8_length(text_excerpt(arena, text_of("ç%0200d", 0))) == 63);
 }
 

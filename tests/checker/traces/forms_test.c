@@ -60,8 +60,16 @@ Test(forms, a_wrong_range_is_not_read_into_a_right_one) {
         assert_text(
             errors_in(replaced(WORKED_TABLE, "3-4;5-9;10\n", text_of("3-4;%s;10\n", *form))),
             "wrong-latency@3");
-    for (const char *const *form = NAMES("9-5", "5,7,9", "0", "soon", "99999999999"); *form; form++)
+    for (const char *const *form =
+             NAMES("9-5", "5,7,9", "0", "soon", "-1", "5-9 or 6-10", "99999999999");
+         *form; form++)
         cr_assert(!cycles_read(*form).count, "%s", *form);
+}
+
+Test(forms, a_table_that_counts_from_zero_is_told_so) {
+    const ProblemReport report =
+        judged(problem_from(WORKED_PROBLEM), replaced(WORKED_TABLE, ";1;2;", ";0;2;"));
+    assert_has(shown(&report.findings), "cycles count from 1");
 }
 
 Test(forms, a_recovered_date_gets_a_note_and_a_plain_cell_none) {
