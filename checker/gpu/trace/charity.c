@@ -4,6 +4,8 @@ typedef struct {
     const Script *script;
     int count;
     Taken *taken;
+    // For each warp, see runs_apart.
+    bool *is_apart;
     // Under `taken`, and under the latest trial.
     Verdict *verdicts;
     Verdict *trial;
@@ -23,6 +25,37 @@ static bool is_right(const Search *search, const Verdict *verdicts, int index) {
     const Slot *slot = slot_at(search, index);
     return search->taken[index] == TAKEN_AS_WRITTEN && verdict_is_clean(&verdicts[index]) &&
            slot->naming <= NAMED_LOOSELY && !slot->written->row.is_unreadable;
+}
+
+// The first and last cycle in which the student fetches the warp; `most` is 0 if they never do.
+static Range written_span(const Matching *matching, int warp) {
+    Range span = {.least = NEVER, .most = 0};
+    for (int i = matching->starts[warp]; i < matching->starts[warp + 1]; i++) {
+        const Slot *slot = &matching->slots.items[i];
+        if (has_fetch(slot)) {
+            span.least = int_min(span.least, warp_row_cycle(slot->written));
+            span.most = int_max(span.most, warp_row_cycle(slot->written));
+        }
+    }
+    return span;
+}
+
+// Whether a warp that is there from the start sits out the whole run of another warp, though
+// it should fill that one's gaps. No one late row explains that: it leaves out the scheduling.
+static bool runs_apart(const Script *script, int warp) {
+    const Matching *matching = script->matching;
+    const Launch *launch = script->launch;
+    if (warp / launch->warps_per_block >= launch->resident)
+        return false;
+    const int start = issue_cycle(matching->slots.items[matching->starts[warp]].issue);
+    const int written_start = written_span(matching, warp).least;
+    for (int other = 0; other < matching->warps; other++) {
+        const Slot *last = &matching->slots.items[matching->starts[other + 1] - 1];
+        if (start < issue_cycle(last->issue) && has_fetch(last) &&
+            written_span(matching, other).most < written_start)
+            return true;
+    }
+    return false;
 }
 
 // Replays `taken`, and keeps its verdicts if they are the best so far.
@@ -53,8 +86,10 @@ static void reconsider(Search *search, int index) {
     for (Taken taken = first; taken < TAKEN_COUNT && search->replays_left > 0; taken++) {
         const bool changes_nothing =
             taken == TAKEN_MENDED && search->verdicts[index].wrong_stage == STAGE_COUNT;
+        const bool is_no_excuse =
+            taken == TAKEN_AS_LATE && search->is_apart[slot_at(search, index)->issue->warp];
         search->taken[index] = taken;
-        if (taken != best && !changes_nothing && improves(search))
+        if (taken != best && !changes_nothing && !is_no_excuse && improves(search))
             best = taken;
     }
     search->taken[index] = best;
@@ -107,10 +142,13 @@ Account most_charitable_account(Arena *arena, const Script *script) {
     Search search = {.script = script,
                      .count = count,
                      .taken = NEW_ARRAY(arena, Taken, count),
+                     .is_apart = NEW_ARRAY(arena, bool, script->matching->warps),
                      .verdicts = NEW_ARRAY(arena, Verdict, count),
                      .trial = NEW_ARRAY(arena, Verdict, count),
                      .mistakes = INT32_MAX,
                      .replays_left = MOST_WORK / count / (script->matching->warps + 8)};
+    for (int warp = 0; warp < script->matching->warps; warp++)
+        search.is_apart[warp] = runs_apart(script, warp);
     take_unwritten(&search, TAKEN_AS_ABSENT);
     improves(&search);
     take_unwritten(&search, TAKEN_AS_MEANT);
