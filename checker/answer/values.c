@@ -156,6 +156,21 @@ static Fraction likeliest_reading(Quantity quantity, Fraction right) {
     return quantity.readings[takes_second];
 }
 
+// 0.2 is 0.203 to two decimals: calculators and spreadsheets drop the last zero.
+static bool gives(Quantity quantity, Fraction right) {
+    if (quantity_is(quantity, right))
+        return true;
+    if (!fraction_is_known(right) || right.denominator == 1)
+        return false;
+    for (int i = 0; i < quantity.count; i++) {
+        const Fraction reading = quantity.readings[i];
+        if (reading.denominator > 1 && 10 % reading.denominator == 0 &&
+            __builtin_fabs(fraction_to_double(reading) - fraction_to_double(right)) < 0.005)
+            return true;
+    }
+    return false;
+}
+
 Fraction quiz_ask(Quiz *quiz, Question question) {
     Findings *findings = quiz->attempt->findings;
     Arena *arena = findings->arena;
@@ -170,11 +185,11 @@ Fraction quiz_ask(Quiz *quiz, Question question) {
         findings_error(findings, &CODE_SYNTAX, value->place, tr("`%s` must be one number"), name);
         return question.right;
     }
-    if (quantity_is(quantity, question.right)) {
+    if (gives(quantity, question.right)) {
         quiz->right++;
         return question.right;
     }
-    if (quantity_is(quantity, question.carried)) {
+    if (gives(quantity, question.carried)) {
         quiz_carry(quiz, value, name);
         return question.carried;
     }

@@ -228,6 +228,11 @@ void gpu_describe_timing(Document *document, const Launch *launch, bool shows_al
         describe_room(document, launch);
     document_item(document, "%s %s", tr("A scheduler is idle only if none of its warps is ready."),
                   gpu_policy_rule(document->arena, gpu));
-    if (gpu->policy >= POLICY_GREEDY_RR && gpu->policy <= POLICY_LRR)
+    if (gpu->policy == POLICY_TWO_LEVEL)
+        document_item(document, "%s",
+                      tr("A warp waits for a load while a load's result keeps it from being ready. "
+                         "A warp that has fetched its last instruction gives up its place."));
+    if (gpu->policy == POLICY_GREEDY_RR || gpu->policy == POLICY_LRR ||
+        gpu->policy == POLICY_TWO_LEVEL)
         document_item(document, "%s", tr("Turns go by number, and start from the lowest."));
 }

@@ -38,14 +38,14 @@ static void report_difference(Trial *trial, Difference difference, uint64_t seed
     Findings *findings = trial->attempt->findings;
     const Slip slip = slip_find(findings->arena, trial->launch, trial->references);
     if (slip.pc == GPU_NONE) {
-        output_report(findings, trial->launch, difference, seed);
+        output_report(findings, trial->problem->launch, trial->launch->program, difference, seed);
         return;
     }
     findings_error(findings, &CODE_WRONG_OUTPUT,
                    trial->launch->program->instructions.items[slip.pc].place,
                    tr("`%s` ends with a wrong value, and a change to this instruction mends it"),
                    difference.array);
-    output_show(findings, trial->launch, difference, seed);
+    output_show(findings, trial->problem->launch, difference, seed);
     findings_reveal(findings, "%s", slip.repair);
     trial->result = SHARE_AFTER_SLIP;
     trial->cycles = slip.cycles;

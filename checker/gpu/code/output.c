@@ -31,8 +31,9 @@ void output_show(Findings *findings, const Launch *launch, Difference difference
                   (long long)difference.actual, (long long)difference.expected);
 }
 
-void output_report(Findings *findings, const Launch *launch, Difference difference, uint64_t seed) {
-    findings_error(findings, &CODE_WRONG_OUTPUT, output_place(launch->program, difference.array),
+void output_report(Findings *findings, const Launch *launch, const GpuProgram *answer,
+                   Difference difference, uint64_t seed) {
+    findings_error(findings, &CODE_WRONG_OUTPUT, output_place(answer, difference.array),
                    tr("`%s` ends with a wrong value"), difference.array);
     output_show(findings, launch, difference, seed);
 }

@@ -9,6 +9,8 @@ extern const Code CODE_WRONG_OUTPUT;
 
 // The last instruction that writes the array, or else the whole file.
 Place output_place(const GpuProgram *program, const char *array);
-// Adds the counterexample to the latest finding.
+// Adds the counterexample to the latest finding. `launch` is the problem's, as the answer may not
+// name all the data that matter.
 void output_show(Findings *findings, const Launch *launch, Difference difference, uint64_t seed);
-void output_report(Findings *findings, const Launch *launch, Difference difference, uint64_t seed);
+void output_report(Findings *findings, const Launch *launch, const GpuProgram *answer,
+                   Difference difference, uint64_t seed);

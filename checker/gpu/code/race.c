@@ -63,7 +63,7 @@ static int try_on(const Trial *trial, uint64_t seed) {
         return GPU_NONE;
     const Difference difference = gpu_results_differ(trial->problem->meant[seed], run, seed);
     if (difference.array)
-        output_report(findings, trial->launch, difference, seed);
+        output_report(findings, trial->problem->launch, trial->launch->program, difference, seed);
     return difference.array || (seed == 0 && !keeps_accesses(trial, run)) ? GPU_NONE : faults.count;
 }
 

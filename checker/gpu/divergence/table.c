@@ -39,20 +39,37 @@ static bool read_mask(Findings *findings, Cell cell, int lanes, LaneMask *mask) 
     return true;
 }
 
+// A join is a PC, the end, or a label that some branch names.
+static int read_join(Arena *arena, const GpuProgram *program, const char *text) {
+    const char *word = text_fold(arena, text);
+    if (!*word || text_is_one_of(word, "end fim none nan x"))
+        return program->instructions.count;
+    if (!is_letter(*word))
+        return whole_number(text);
+    EACH(instruction, program->instructions) {
+        if (!gpu_is_jump(instruction))
+            continue;
+        const char *label = instruction->text + strlen(instruction->text);
+        while (label > instruction->text && !strchr(" \t,", label[-1]))
+            label--;
+        if (strcmp(text_fold(arena, label), word) == 0)
+            return instruction->target;
+    }
+    return text_starts_with(word, "pc") ? whole_number(text + strcspn(text, "0123456789"))
+                                        : GPU_NONE;
+}
+
 static MaskRow read_row(Findings *findings, const Launch *launch, const Row *row, Columns columns) {
     const Cell join = row_cell(row, columns.join);
     const Cell depth = row_cell(row, columns.depth);
     const Cell mask = row_cell(row, columns.mask);
     MaskRow read = {.place = row->place,
                     .pc = whole_number(row_cell(row, columns.pc).text),
-                    .join = whole_number(join.text),
+                    .join = read_join(findings->arena, launch->program, join.text),
                     .depth = whole_number(depth.text),
                     .mask_place = mask.place,
                     .join_place = *join.text ? join.place : row->place,
                     .depth_place = *depth.text ? depth.place : row->place};
-    const char *word = text_fold(findings->arena, join.text);
-    if (!*word || text_is_one_of(word, "end fim none nan x"))
-        read.join = launch->program->instructions.count;
     read.has_mask = read_mask(findings, mask, launch->gpu.limits.warp_size, &read.mask);
     return read;
 }

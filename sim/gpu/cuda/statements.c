@@ -139,6 +139,17 @@ static const CudaNode *parse_statements(CudaParser *parser) {
     return block;
 }
 
+// Qualifiers may come first, and change nothing here.
+static bool accept_shared(Cursor *cursor) {
+    Cursor ahead = *cursor;
+    while (cursor_accept(&ahead, "volatile") || cursor_accept(&ahead, "static"))
+        continue;
+    if (!cursor_accept(&ahead, "__shared__"))
+        return false;
+    *cursor = ahead;
+    return true;
+}
+
 // The statements that end with a semicolon, without it.
 static const CudaNode *parse_plain(CudaParser *parser) {
     Cursor *cursor = &parser->cursor;
@@ -152,7 +163,7 @@ static const CudaNode *parse_plain(CudaParser *parser) {
         const CudaNode *barrier = leaf(parser, CUDA_BARRIER);
         return cursor_expect(cursor, "(") && cursor_expect(cursor, ")") ? barrier : NULL;
     }
-    if (!cursor_accept(cursor, "__shared__"))
+    if (!accept_shared(cursor))
         return parse_simple(parser);
     bool is_float = false;
     if (!cuda_accept_type(parser, &is_float) && !cursor_fail(cursor, tr("a type")))

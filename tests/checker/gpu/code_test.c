@@ -153,3 +153,16 @@ Test(gpu_code, a_key_without_any_one_line_is_not_right) {
         }
     }
 }
+
+Test(gpu_code, shared_memory_may_be_qualified) {
+    expect(repaired("__shared__", "volatile __shared__"), "", 1, 1);
+    expect(repaired("__shared__", "static __shared__ volatile"), "", 1, 1);
+    expect(repaired("int v", "volatile int v"), "", 1, 1);
+}
+
+Test(gpu_code, a_counterexample_has_the_data_that_the_answer_leaves_out) {
+    const ProblemReport fast = judged(problem_from(COMPILER), "ld r1, a\nsd r1, c\n");
+    assert_has(fast.findings.list.items[0].remarks.items[0].text, "b[0] = ");
+    const ProblemReport empty = judged(problem_from(race_text(RACY)), "int t = threadIdx.x;\n");
+    assert_has(empty.findings.list.items[0].remarks.items[0].text, "in[0] = ");
+}

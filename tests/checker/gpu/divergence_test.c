@@ -82,3 +82,11 @@ Test(divergence, any_flipped_lane_in_a_key_is_one_mistake_on_its_line) {
         assert_text(errors_of(&report), text_of("wrong-mask@%d", line + 1));
     }
 }
+
+Test(divergence, a_join_may_be_given_by_its_label) {
+    assert_text(errors_after("5;0001;6", "5;0001;d"), "");
+    assert_text(errors_after("2;0110;3", "2;0110;B:"), "");
+    assert_text(errors_after("2;0110;3", "2;0110;PC 3"), "");
+    assert_text(errors_after("2;0110;3", "2;0110;c"), "wrong-stack@9");
+    assert_text(errors_after("2;0110;3", "2;0110;L3"), "wrong-stack@9");
+}

@@ -1,3 +1,4 @@
+#include "base/document/writers.h"
 #include "generator/gpu/rules.h"
 #include "sim/gpu/machine/policy.h"
 #include "sim/gpu/problems/warp_trace.h"
@@ -292,4 +293,24 @@ Test(warp_trace, bad_problems_name_their_cause) {
                "at most 400 rows");
     assert_has(problem_errors(replaced(PROBLEM, "sd r3, z", "sd r3, z[0]")), "race");
     assert_has(problem_errors(replaced(PROBLEM, "mul r3", "mull r3")), ":8:3: error");
+}
+
+Test(warp_trace, running_the_warps_one_after_another_is_more_than_one_slip) {
+    const ProblemReport report =
+        judged(problem_from(PROBLEM), "Warp;1;2;3;4;5;6;7;8;9;10;11;12;13;14;15;16;17;18;19;20;"
+                                      "21;22;23;24;25;26;27;28\n"
+                                      "w1;ld;ld;;;;mul;;;;add;;;;sd\n"
+                                      "w2;;;;;;;;;;;;;;;ld;ld;;;;mul;;;;add;;;;sd\n");
+    cr_assert(metric_of(&report.metrics, "mistakes") == 3, "%s", errors_of(&report));
+    cr_assert(share_of(&report) < 0.7);
+}
+
+Test(warp_trace, the_handout_says_how_two_level_turns_go) {
+    Document document = {.arena = test_arena()};
+    Buffer page = {.arena = test_arena()};
+    const Problem *problem = variant_of("warp-trace/two-level", 1).problem;
+    gpu_describe_timing(&document, ((const WarpTraceProblem *)problem->data)->launch, false);
+    document_write_markdown(&page, &document);
+    assert_has(buffer_text(&page), "Turns go by number");
+    assert_has(buffer_text(&page), "gives up its place");
 }

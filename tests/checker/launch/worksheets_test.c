@@ -143,3 +143,12 @@ Test(worksheets, bad_problems_name_the_cause) {
         problem_errors(text_of(indexing, "[9, 9]\nblock_index: [10, 0]\nthread_index: [0, 0]")),
         "block_index");
 }
+
+Test(worksheets, two_decimals_may_lose_their_last_zero) {
+    const char *problem = "format: 1\nkind: occupancy\nmachine: sm_35\nask: [occupancy]\n"
+                          "threads_per_block: 404\nregisters_per_thread: 91\n";
+    assert_has(key_of(problem), "0.203125");
+    assert_text(errors_in(problem, "occupancy = 0.2\n"), "");
+    assert_text(errors_in(problem, "occupancy = 0.3\n"), "wrong-value@1");
+    assert_text(errors_in(OCCUPANCY, replaced(OCCUPANCY_KEY, "0.546875", "0.5")), "wrong-value@10");
+}
