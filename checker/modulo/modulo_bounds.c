@@ -127,11 +127,14 @@ static bool judge_modulo_bounds(Attempt *attempt) {
     ask_unit(&quiz, loop, res_mii);
     const Fraction rec_mii = modulo_ask_rec_mii(&quiz, "RecMII", &loop->bounds);
     ask_cycle(&quiz, loop, rec_mii);
-    quiz_ask(&quiz,
-             (Question){.names = "MII",
-                        .right = fraction_whole(loop->bounds.mii),
-                        .carried = fraction_compare(res_mii, rec_mii) > 0 ? res_mii : rec_mii,
-                        .rule = tr("It is the larger of the two bounds.")});
+    // With both bounds wrong, there is no work to follow.
+    const bool is_one_slip = fraction_equals(res_mii, fraction_whole(loop->bounds.res_mii)) ||
+                             fraction_equals(rec_mii, fraction_whole(loop->bounds.rec_mii));
+    const Fraction larger = fraction_compare(res_mii, rec_mii) > 0 ? res_mii : rec_mii;
+    quiz_ask(&quiz, (Question){.names = "MII",
+                               .right = fraction_whole(loop->bounds.mii),
+                               .carried = is_one_slip ? larger : (Fraction){0},
+                               .rule = tr("It is the larger of the two bounds.")});
     quiz_finish(&quiz);
     return true;
 }

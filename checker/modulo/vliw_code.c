@@ -105,6 +105,45 @@ static void draw_bundles(const Attempt *attempt, const VliwCode *code, const Bun
     document_grid(attempt->picture, grid);
 }
 
+// The fewest cycles that an iteration takes if none overlap: the longest path through it.
+static int unpipelined_cycles(Arena *arena, const ModuloGraph *graph) {
+    int *start = NEW_ARRAY(arena, int, graph->ops.count);
+    int last = 0;
+    const IntList order = modulo_order(arena, graph, NULL);
+    EACH(op, order) {
+        EACH(arc, graph->arcs)
+            if (arc->to == *op && !arc->distance)
+                start[*op] = int_max(start[*op], start[arc->from] + arc->latency);
+        last = int_max(last, start[*op]);
+    }
+    return last + 1;
+}
+
+// Whether a loop holds the kernel's operations, moves apart, in the target's cycles. One slip in a
+// register or an index spoils every result, but leaves this.
+static bool has_kernel(const ModuloProblem *problem, const VliwCode *code) {
+    EACH(section, code->sections) {
+        const int unroll = section->step / problem->kernel->step;
+        if (section->type != SECTION_LOOP || !unroll || unroll > problem->rules.max_unroll)
+            continue;
+        int surplus[OPCODE_COUNT] = {0};
+        int64_t cycles = 0;
+        EACH(instruction, problem->kernel->body->instructions)
+            surplus[instruction->opcode] -= unroll;
+        EACH(bundle, section->bundles) {
+            cycles += bundle->cycles;
+            EACH(op, bundle->ops)
+                surplus[op->instruction.opcode]++;
+        }
+        bool matches = cycles <= (int64_t)unroll * problem->loop.target;
+        for (int opcode = 0; opcode < OPCODE_COUNT; opcode++)
+            matches &= opcode == OP_MOVE || !surplus[opcode];
+        if (matches)
+            return true;
+    }
+    return false;
+}
+
 static double mark_speed(const Attempt *attempt, const VliwVerdict *verdict) {
     const ModuloProblem *problem = attempt->problem->data;
     const double cycles = fraction_to_double(verdict->cycles_per_iteration);
@@ -122,7 +161,8 @@ static double mark_speed(const Attempt *attempt, const VliwVerdict *verdict) {
     findings_error(attempt->findings, &CODE_ABOVE_TARGET, place,
                    tr("an iteration takes %s cycles, and the target is %d"),
                    text_number(attempt->arena, cycles), problem->loop.target);
-    return 1 / (1 + cycles - problem->loop.target);
+    const int plain = unpipelined_cycles(attempt->arena, &problem->loop.graph);
+    return cycles < plain ? (plain - cycles) / (plain - problem->loop.target) : 0;
 }
 
 static bool judge_vliw_code(Attempt *attempt) {
@@ -144,8 +184,9 @@ static bool judge_vliw_code(Attempt *attempt) {
     metrics_flag(attempt->metrics, "equivalent", verdict.is_equivalent);
     metrics_flag(attempt->metrics, "fits_machine", !verdict.overbooker);
     metrics_flag(attempt->metrics, "valid", verdict.is_equivalent && !verdict.overbooker);
-    metrics_number(attempt->metrics, "speed",
-                   verdict.is_equivalent ? mark_speed(attempt, &verdict) : 0);
+    const double speed = verdict.is_equivalent ? mark_speed(attempt, &verdict) : 0;
+    metrics_number(attempt->metrics, "speed", speed);
+    metrics_number(attempt->metrics, "kernel", has_kernel(problem, code) ? 1 : speed);
     if (attempt->wants_figures)
         draw_bundles(attempt, code, wrong, verdict.overbooker);
     return true;
@@ -155,8 +196,8 @@ const Judge vliw_code_judge = {
     .codes = CODES(&CODE_NOT_ARRIVED, &CODE_LONG_KERNEL, &CODE_RESOURCE, &CODE_ABOVE_TARGET,
                    &CODE_UNSUPPORTED, &CODE_NOT_ONE_OPERATION, &CODE_OUT_OF_BOUNDS,
                    &CODE_UNDEFINED_REGISTER, &CODE_WRONG_RESULT, &CODE_STEP_LIMIT),
-    .metrics =
-        NAMES("equivalent", "fits_machine", "valid", "speed", "cycles_per_iteration", "unroll"),
+    .metrics = NAMES("equivalent", "fits_machine", "valid", "kernel", "speed",
+                     "cycles_per_iteration", "unroll"),
     .headline = NAMES("valid", "cycles_per_iteration"),
     .judge = judge_vliw_code,
 };

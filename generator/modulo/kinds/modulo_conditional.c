@@ -21,7 +21,7 @@ static const char *draw_modulo_conditional(const void *data, Draw *draw) {
     return reduced.is_proved && is_wished ? NULL : "winner";
 }
 
-// Blank without schedules. A cell that a scheme does not have holds a dash.
+// Blank without schedules.
 static Grid *scheme_table(Arena *arena, const ModuloProblem *problem, const LeastIi *predicated,
                           const LeastIi *reduced) {
     const ModuloGraph *graph = &problem->loop.graph;
@@ -34,12 +34,12 @@ static Grid *scheme_table(Arena *arena, const ModuloProblem *problem, const Leas
         const char *start = reduced ? modulo_number(arena, reduced->schedule.start[node]) : "";
         if (conditional > merged) {
             merged = conditional;
-            grid_add_texts(grid, NAMES(modulo_name(&problem->reduced.graph, node), "-", start));
+            grid_add_texts(grid, NAMES(modulo_name(&problem->reduced.graph, node), "", start));
         }
         grid_add_texts(grid,
                        NAMES(modulo_name(graph, op),
                              predicated ? modulo_number(arena, predicated->schedule.start[op]) : "",
-                             conditional ? "-" : start));
+                             conditional ? "" : start));
     }
     return grid;
 }
@@ -161,10 +161,12 @@ static void describe_modulo_conditional(Document *document, const Problem *probl
                       modulo_name(&data->reduced.graph, data->reduction.node[op]),
                       modulo_name(graph, condition));
     }
-    modulo_state_answer(document, tr("Give each scheme's bounds, II and start cycles."),
+    modulo_state_answer(document,
+                        tr("Give each scheme's bounds, II and start cycles. `if` has no predicated "
+                           "cycle, and the operations on its sides have no reduced one."),
                         "ResMII_predicated = 2\nRecMII_predicated = 0\nII_predicated = 2\n"
                         "ResMII_reduced = 1\nRecMII_reduced = 0\nII_reduced = 1\n"
-                        "op;predicated;reduced\ntest;0;0\nif;-;2\nup;0;-\ndown;1;-\n");
+                        "op;predicated;reduced\ntest;0;0\nif;;2\nup;0;\ndown;1;\n");
     document_grid(document, scheme_table(document->arena, data, NULL, NULL));
 }
 

@@ -132,15 +132,16 @@ static void describe_vliw_code(Document *document, const Problem *problem) {
            "`let M = N - N % 2` names an index. Loops and indexes take no cycles."));
     if (data->rules.rotates)
         describe_rotation(document);
-    document_item(
-        document,
-        tr("The code must work for every N that is a multiple of the loop's step and gives "
-           "at least %d iterations. An array ends at the last element that the loop "
-           "touches. The most iterations that one pass may do is %d."),
-        data->rules.min_iterations, data->rules.max_unroll);
+    document_item(document,
+                  tr("The code must work for every N that is a multiple of the loop's step and "
+                     "gives %d or more iterations. An array ends at the last element that the loop "
+                     "touches. The most iterations that one pass may do is %d."),
+                  data->rules.min_iterations, data->rules.max_unroll);
     describe_classes(document, &data->loop.graph.machine);
-    modulo_state_answer(document, tr("Hand in the bundles."),
-                        "# v[i] = 2 * u[i], where each operation has its own unit and latency 1\n"
+    modulo_state_answer(document,
+                        tr("Hand in the bundles. The example computes `v[i] = 2 * u[i]` on a "
+                           "machine where each operation has its own unit and latency 1."),
+
                         "f1 = u[0]\nf1 = u[1]; f2 = 2 * f1\nfor i in range(0, N-2):\n"
                         "    f1 = u[i+2]; f2 = 2 * f1; v[i] = f2\n"
                         "f2 = 2 * f1; v[N-2] = f2\nv[N-1] = f2\n");

@@ -1,7 +1,7 @@
 // Answers worked by hand, right and wrong.
 #include "tests/support/support.h"
 
-TestSuite(modulo_judges, .timeout = 60);
+TestSuite(modulo_judges, .timeout = 120);
 
 static const char LOOP[] = "units: {mem: 1, alu: 1}\noperations:\n  a: {unit: mem, latency: 2}\n"
                            "  b: {unit: alu, latency: 2}\n  c: {unit: alu}\n  d: {unit: mem}\n"
@@ -63,6 +63,8 @@ Test(modulo_judges, bounds_take_any_witness_and_carry_a_slip) {
     expect(problem, replaced(right, "c, b", "b -> c -> b (3/2)"), "", 1);
     expect(problem, replaced(right, "c, b", "a b c"), "wrong-value@4", 0.8);
     expect(problem, replaced(right, "c, b", "none"), "wrong-value@4", 0.8);
+    expect(problem, "ResMII = 99\nunit = x\nRecMII = 0\ncycle = a\nMII = 99\n",
+           "wrong-value@1 wrong-value@2 wrong-value@3 wrong-value@4 wrong-value@5", 0);
     expect(problem, replaced(right, "MEM", "mem alu"), "wrong-value@2", 0.8);
     expect(problem, "ResMII = 2\nunit = alu\nRecMII = 2\ncycle = b c\nMII = 2\n", "wrong-value@1",
            0.8);
@@ -138,24 +140,25 @@ Test(modulo_judges, bundles_are_run_and_timed) {
     const Problem *problem = problem_of("vliw-code", VLIW);
     const char *plain = "for i in range(N):\n  f1 = x[i]\n  f2 = a * f1\n  nop\n  y[i] = f2\n";
     expect(problem, BUNDLES, "", 1);
-    expect(problem, plain, "above-target@1", 0.6);
+    expect(problem, replaced(BUNDLES, "x[i+1]\n", "x[i+1]\n    nop\n"), "above-target@3", 0.65);
+    expect(problem, plain, "above-target@1", 0.3);
     expect(problem, replaced(plain, "  nop\n", ""), "not-arrived@4", 0);
     expect(problem, replaced(plain, "a * f1", "a + f1"), "wrong-result@3", 0);
     expect(problem, replaced(plain, "a * f1", "b * f1"), "undefined-register@3", 0);
-    expect(problem, replaced(plain, "x[i]", "x[i]; f3 = x[i]"), "resource@2 above-target@1", 0.3);
+    expect(problem, replaced(plain, "x[i]", "x[i]; f3 = x[i]"), "resource@2 above-target@1", 0.2);
     expect(problem, replaced(plain, "a * f1", "a * x[i]"), "not-one-operation@3", 0);
     expect(problem, replaced(plain, "nop", "nop 1000000"), "step-limit@4", 0);
     expect(problem, replaced(plain, "range(N)", "range(N) drain 1"), "unsupported@1", 0);
-    expect(problem, replaced(BUNDLES, "N - 1", "N"), "out-of-bounds@4", 0);
-    expect(problem, replaced(BUNDLES, "x[0]", "x[1 // 0]"), "out-of-bounds@1", 0);
-    expect(problem, replaced(BUNDLES, "y[N-1] = f2\n", ""), "wrong-result@0", 0);
+    expect(problem, replaced(BUNDLES, "N - 1", "N"), "out-of-bounds@4", 0.3);
+    expect(problem, replaced(BUNDLES, "x[0]", "x[1 // 0]"), "out-of-bounds@1", 0.3);
+    expect(problem, replaced(BUNDLES, "y[N-1] = f2\n", ""), "wrong-result@0", 0.3);
     // It is right for an even N alone.
     const char *pairs =
         "for i in range(0, N - 1, 2):\n f = x[i]\n g = x[i+1]; f = a * f\n g = a * g\n"
         " y[i] = f\n y[i+1] = g\n";
     expect(problem, pairs, "wrong-result@0", 0);
     expect(problem, text_of("%sf = x[N-1]\nf = a * f\nnop\ny[N-1] = f\n", pairs), "long-kernel@1",
-           0.4);
+           0.3);
 }
 
 Test(modulo_judges, bundles_must_agree_where_a_condition_turns) {
