@@ -75,6 +75,46 @@ static const Program *body_of_pass(const Marking *marking) {
     return body;
 }
 
+static int count_of_opcode(const Opcode *opcodes, int count, Opcode opcode) {
+    int found = 0;
+    for (int i = 0; i < count; i++)
+        found += opcodes[i] == opcode;
+    return found;
+}
+
+// Wrong code may be fast only because it leaves work out. It has been reordered if what it shares
+// with the plain loop is more than their longest common subsequence.
+static bool has_another_order(const Marking *marking) {
+    Arena *arena = marking->attempt->arena;
+    const InstructionList plain = marking->problem->loop->kernel->body->instructions;
+    const Pass *pass = &marking->marks.pass;
+    Opcode *opcodes = NEW_ARRAY(arena, Opcode, pass->order.count);
+    int count = 0;
+    bool has_stepped = false;
+    EACH(at, pass->order) {
+        const Opcode opcode = pass->program->instructions.items[*at].opcode;
+        if (opcode_is_data(opcode) && has_stepped)
+            return true;
+        if (opcode_is_data(opcode))
+            opcodes[count++] = opcode;
+        else
+            has_stepped = count > 0;
+    }
+    Opcode *seen = NEW_ARRAY(arena, Opcode, plain.count);
+    int *longest = NEW_ARRAY(arena, int, count + 1);
+    int shared = 0;
+    for (int i = 0; i < plain.count; i++) {
+        seen[i] = plain.items[i].opcode;
+        shared += count_of_opcode(seen, i, seen[i]) < count_of_opcode(opcodes, count, seen[i]);
+        for (int j = 1, diagonal = 0; j <= count; j++) {
+            const int above = longest[j];
+            longest[j] = opcodes[j - 1] == seen[i] ? diagonal + 1 : int_max(above, longest[j - 1]);
+            diagonal = above;
+        }
+    }
+    return longest[count] < shared;
+}
+
 static void take_pass(Marking *marking) {
     Arena *arena = marking->attempt->arena;
     const LoopProblem *loop = marking->problem->loop;
@@ -91,10 +131,31 @@ static void take_pass(Marking *marking) {
         marks->is_changed =
             marks->is_equivalent ? iterations > 1 : 2 * body->instructions.count > 3 * length;
     else
-        marks->is_changed = marks->cycles_per_iteration < loop->plain_cycles;
+        marks->is_changed =
+            marks->cycles_per_iteration < loop->plain_cycles && has_another_order(marking);
     marks->carries = marks->body > 0.5 && body->instructions.count <= 2 * MOST_KERNEL_OPERATIONS;
     if (marks->carries)
         marks->numbering = numbering_of_code(arena, body, stride);
+}
+
+// A translation whose branch is missing or never taken runs once, and has a graph all the same.
+static void take_only_pass(Marking *marking) {
+    const LoopProblem *loop = marking->problem->loop;
+    const Execution *run = &marking->trial->run;
+    const Instruction *instructions = marking->routine->program->instructions.items;
+    int first = 0;
+    while (first < run->steps.count &&
+           instructions[run->steps.items[first].instruction].opcode != OP_LOAD)
+        first++;
+    marking->steady.first = first;
+    marking->steady.length = run->steps.count - first;
+    const Program *body = body_of_pass(marking);
+    CodeMarks *marks = &marking->marks;
+    marks->carries = marks->body > 0.5 && body->instructions.count < 2 * loop->graph.count;
+    if (!marks->carries)
+        return;
+    marks->numbering = numbering_of_code(marking->attempt->arena, body, loop->kernel->step);
+    marks->pass = pass_of_plain(loop);
 }
 
 static Place loop_place(const Marking *marking) {
@@ -147,6 +208,9 @@ static void mark_speed(Marking *marking, const Examined *examined) {
     LoopProblem aimed = *marking->problem->loop;
     aimed.target = marking->problem->targets[marking->part];
     marks->speed = loop_speed_share(&aimed, marks->cycles_per_iteration);
+    // All its loops count, and not only the one whose pass was timed.
+    if (marking->part == PART_REORDER)
+        marks->is_changed = marks->cycles_per_iteration < aimed.plain_cycles;
     marks->is_changed |= marks->speed == 1;
     if (marks->speed == 1)
         return;
@@ -181,6 +245,8 @@ static void mark_run(Marking *marking) {
     marking->steady = steady_find(marking->trial->arena, marking->routine, &marking->trial->run);
     if (marking->steady.passes)
         take_pass(marking);
+    else if (marking->part == PART_TRANSLATE)
+        take_only_pass(marking);
 }
 
 CodeMarks code_mark(Attempt *attempt, const StepsProblem *problem, Part part) {

@@ -134,16 +134,41 @@ static int report_misplaced(const Marking *marking) {
     return slips;
 }
 
-static bool mark_depth(const Marking *marking, Quiz *quiz) {
+// Their arcs with those that only keep memory accesses in order, which a student who has drawn
+// them may well count like the rest.
+static Graph with_optional_arcs(const Marking *marking) {
+    Arena *arena = marking->findings->arena;
+    Graph graph = {.body = marking->own.body, .count = marking->own.count};
+    EACH(arc, marking->own.arcs)
+        PUSH(arena, graph.arcs, (Arc){arc->from, arc->to, 0, ARC_FLOW});
+    EACH(arc, marking->numbering->all.arcs)
+        EACH(drawn, marking->drawing.arcs)
+            if (arc->distance == 0 && arc->type > ARC_MEMORY_FLOW && drawn->from == arc->from &&
+                drawn->to == arc->to)
+                PUSH(arena, graph.arcs, (Arc){arc->from, arc->to, 0, ARC_FLOW});
+    graph_find_levels(arena, &graph);
+    return graph;
+}
+
+// Asks the question, to which `other` is as good an answer as what is carried forward.
+static bool ask_either(Quiz *quiz, Question question, Fraction other) {
+    Findings ignored = {.arena = quiz->attempt->arena};
+    const Value *value = values_find(&ignored, quiz->values, question.names);
+    if (value && quantity_is(quantity_parse(ignored.arena, value->text), other))
+        question.carried = other;
     const int before = quiz->right;
+    quiz_ask(quiz, question);
+    return quiz->right > before;
+}
+
+static bool mark_depth(const Marking *marking, Quiz *quiz) {
     const Question depth = {
         .names = DEPTH_NAMES,
         .right = fraction_whole(marking->numbering->required.depth),
         .carried = fraction_whole(marking->own.depth),
         .rule = tr("The depth is the number of instructions on the longest path."),
     };
-    quiz_ask(quiz, depth);
-    return quiz->right > before;
+    return ask_either(quiz, depth, fraction_whole(with_optional_arcs(marking).depth));
 }
 
 // With valid levels there is one right count: theirs. After a slip, the student may have counted on
@@ -153,7 +178,7 @@ static bool mark_moves(const Marking *marking, Quiz *quiz, int unplaced, int mis
     const int *levels = marking->drawing.levels;
     const bool is_valid = !unplaced && !misplaced;
     const bool carries = !unplaced && misplaced <= 1;
-    const int before = quiz->right;
+    const Graph drawn = with_optional_arcs(marking);
     const Question moves = {
         .names = MOVES_NAMES,
         .right = fraction_whole(graph_moves(required, is_valid ? levels : required->levels)),
@@ -161,8 +186,8 @@ static bool mark_moves(const Marking *marking, Quiz *quiz, int unplaced, int mis
         .rule = tr("An arc that crosses k levels needs k - 1 moves, and the arcs from one value "
                    "share them."),
     };
-    quiz_ask(quiz, moves);
-    return quiz->right > before;
+    return ask_either(quiz, moves,
+                      carries ? fraction_whole(graph_moves(&drawn, levels)) : (Fraction){0});
 }
 
 static void draw(Attempt *attempt, const Marking *marking, bool has_levels) {
@@ -213,11 +238,14 @@ GraphMarks graph_mark(Attempt *attempt, const Numbering *numbering) {
     Quiz quiz = quiz_start(attempt);
     marks.has_depth = mark_depth(&marking, &quiz);
     marks.has_moves = mark_moves(&marking, &quiz, unplaced, misplaced);
-    // All the variants of an exercise have the same two counts, so alone they show nothing.
-    if (marks.arcs < 0.5 && (marks.has_depth || marks.has_moves)) {
+    // All the variants of an exercise have the same two counts, and a level for each line is always
+    // valid, so alone they show nothing.
+    if (marks.arcs < 0.5 && (marks.levels > 0 || marks.has_depth || marks.has_moves)) {
+        marks.levels = 0;
         marks.has_depth = marks.has_moves = false;
-        findings_note(attempt->findings, &CODE_READ_AS, place_whole(attempt->source), "%s",
-                      tr("`depth` and `moves` earn marks only with at least half of the arcs"));
+        findings_note(
+            attempt->findings, &CODE_READ_AS, place_whole(attempt->source), "%s",
+            tr("the levels, `depth` and `moves` earn marks only with at least half of the arcs"));
     }
     if (attempt->wants_figures)
         draw(attempt, &marking, !unplaced && !misplaced);

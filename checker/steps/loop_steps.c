@@ -41,6 +41,24 @@ static double mark_graph(const Marking *marking, Attempt *attempt) {
            100;
 }
 
+static double share_of_values(Attempt *attempt, const Pass *passes, int lost) {
+    const Questions questions = questions_make(attempt->arena, speedup_work, passes);
+    const int asked = questions.key.entries.count;
+    return questions_judge(attempt, &questions)
+               ? metrics_find(attempt->metrics, "values")->number * asked / (asked + lost)
+               : 0;
+}
+
+// The share alone, with nothing reported.
+static double try_values(const Attempt *attempt, const Pass *passes) {
+    Findings findings = {.arena = attempt->arena};
+    Metrics metrics = {.arena = attempt->arena};
+    Attempt trial = *attempt;
+    trial.findings = &findings;
+    trial.metrics = &metrics;
+    return share_of_values(&trial, passes, 0);
+}
+
 static double mark_speedup(const Marking *marking, Attempt *attempt) {
     static const Part PARTS[VERSION_COUNT] = {PART_TRANSLATE, PART_REORDER, PART_UNROLL};
     // Each later version has its cycles, its CPI and its speed-up.
@@ -58,11 +76,13 @@ static double mark_speedup(const Marking *marking, Attempt *attempt) {
                            PART_NAMES[PARTS[version]]);
         }
     }
-    const Questions questions = questions_make(attempt->arena, speedup_work, passes);
-    const int asked = questions.key.entries.count;
-    return questions_judge(attempt, &questions)
-               ? metrics_find(attempt->metrics, "values")->number * asked / (asked + lost)
-               : 0;
+    // The handout defines a plain loop and asks for the student's own, so either may be timed.
+    const Pass own = passes[VERSION_PLAIN];
+    const double own_share = try_values(attempt, passes);
+    passes[VERSION_PLAIN] = pass_of_plain(marking->problem->loop);
+    if (try_values(attempt, passes) <= own_share)
+        passes[VERSION_PLAIN] = own;
+    return share_of_values(attempt, passes, lost);
 }
 
 static double mark_part(Marking *marking, const Attempt *whole, Section section, Part part) {

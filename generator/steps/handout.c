@@ -62,12 +62,16 @@ static void describe_graph(Document *document, const StepsProblem *problem) {
         tr("Draw an arc from each instruction to those that read the value it makes, in the same "
            "iteration. A register that is only used again makes no arc. Arcs to a later iteration, "
            "or from a load to the store of its element, may be left out."));
+    if (problem->has[PART_TRANSLATE])
+        document_item(document, "%s",
+                      tr("If you store an element and load it again, draw an arc from the store to "
+                         "the load."));
     document_item(document, "%s",
                   tr("Give each instruction a level, so that every arc leads to a later one. Any "
                      "such levels are right."));
     document_item(document, "%s",
-                  tr("`depth` is the fewest levels that would do. It and `moves` count only if at "
-                     "least half of the arcs are right."));
+                  tr("`depth` is the fewest levels that would do. The levels, `depth` and `moves` "
+                     "count only if at least half of the arcs are right."));
     document_item(document, "%s",
                   tr("`moves` is how many balancing moves your levels need. An arc that crosses k "
                      "levels needs k - 1, and the arcs from one value share them."));
@@ -98,6 +102,11 @@ static void describe_schedule(Document *document, const StepsProblem *problem, P
     document_item(document, "%s",
                   tr("You may rename registers, and move a pointer's `addi` if you adjust the "
                      "offsets after it."));
+    document_item(document, "%s",
+                  part == PART_REORDER ? tr("A loop that is pipelined, unrolled or no faster than "
+                                            "the plain one earns nothing.")
+                                       : tr("A loop that is pipelined, or does another number of "
+                                            "iterations a pass, earns nothing."));
     if (problem->targets[part] > 0)
         document_item(document,
                       tr("Marks for speed grow from none at the plain loop's cycles to all at %s "

@@ -56,8 +56,21 @@ Pass pass_of_plain(const LoopProblem *loop) {
                   .iterations = 1};
 }
 
-// Returns the cycles to go on with.
-static Fraction add_version(Worksheet *sheet, const Pass *pass, Version version) {
+// Whoever counts one cycle too few or too many in the plain loop, as by forgetting the branch's
+// bubble, does so in every loop. Larger differences are not carried: variants gain the same from
+// reordering, so a classmate's counts are all off by one amount too.
+static IntList repeat_miscount(Arena *arena, Fraction cycles, Fraction miscount) {
+    IntList counts = {0};
+    const Fraction count = fraction_add(cycles, miscount);
+    if (count.denominator == 1 && (fraction_equals(miscount, fraction_whole(1)) ||
+                                   fraction_equals(miscount, fraction_whole(-1))))
+        PUSH(arena, counts, (int)count.numerator);
+    return counts;
+}
+
+// Returns the cycles to go on with. `miscount` is how far off those of the plain loop were.
+static Fraction add_version(Worksheet *sheet, const Pass *pass, Version version,
+                            Fraction miscount) {
     static const char *const cycles_of[] = {
         TR_LATER("the cycles that one pass of the plain loop takes"),
         TR_LATER("the cycles that one pass of the reordered loop takes"),
@@ -74,6 +87,7 @@ static Fraction add_version(Worksheet *sheet, const Pass *pass, Version version)
                    "a stall or to the branch."),
         .working = WORKING(sheet, "# + #", instructions, fraction_sub(pass->cycles, instructions)),
         .value = pass->cycles,
+        .ties = repeat_miscount(sheet->arena, pass->cycles, miscount),
     };
     const Fraction taken = worksheet_add(sheet, cycles);
     const Entry cpi = {
@@ -93,14 +107,15 @@ void speedup_work(Worksheet *sheet, const void *passes) {
         NULL, TR_LATER("how many times as fast as the plain loop the reordered one is"),
         TR_LATER("how many times as fast as the plain loop the unrolled one is")};
     const Pass *versions = passes;
-    const Fraction plain = fraction_div(add_version(sheet, versions, VERSION_PLAIN),
-                                        fraction_whole(versions->iterations));
+    const Fraction counted = add_version(sheet, versions, VERSION_PLAIN, fraction_whole(0));
+    const Fraction miscount = fraction_sub(counted, versions->cycles);
+    const Fraction plain = fraction_div(counted, fraction_whole(versions->iterations));
     for (Version version = VERSION_REORDERED; version < VERSION_COUNT; version++) {
         const Pass *pass = &versions[version];
         if (!pass->instructions)
             continue;
         const char *name = VERSION_NAMES[version];
-        const Fraction cycles = add_version(sheet, pass, version);
+        const Fraction cycles = add_version(sheet, pass, version, miscount);
         const Fraction iterations = fraction_whole(pass->iterations);
         const Entry speedup = {
             .names = arena_printf(sheet->arena, "speedup_%s %s_speedup", name, name),

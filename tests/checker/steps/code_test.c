@@ -1,4 +1,5 @@
 #include "sim/ir/opcodes.h"
+#include "sim/steps/steps.h"
 #include "tests/support/support.h"
 
 TestSuite(steps, .timeout = 240);
@@ -117,6 +118,69 @@ Test(steps, later_parts_are_judged_on_the_students_own_earlier_ones) {
                              "18\ncpi_reordered = 2\nspeedup_reordered = 1.5\n";
     assert_text(marked(problem, in_parts(PLAIN, GRAPH, REORDERED, miscounted)),
                 "9.5 wrong-value@33");
+}
+
+Test(steps, the_plain_loop_that_is_timed_is_the_handouts_or_the_students_own) {
+    const Problem *problem = problem_of("loop-steps", "parts: [translate, reorder, speedup]");
+    const char *counts = "cycles_plain = 20\ncpi_plain = 2.22\ncycles_reordered = "
+                         "18\ncpi_reordered = 2\nspeedup_reordered = 1.11\n";
+    assert_text(marked(problem, in_parts(REORDERED, "", REORDERED, counts)), "10");
+    assert_has(marked(problem, in_parts(REORDERED, "", REORDERED, replaced(counts, "20", "23"))),
+               "wrong-value");
+}
+
+Test(steps, a_translation_that_runs_once_keeps_its_own_graph) {
+    const Problem *problem = problem_of("loop-steps", "parts: [translate, graph]");
+    const char *graph = replaced(GRAPH, "1->2->4->5->6\n3->4", "1->3->4->5->6\n2->4");
+    assert_text(
+        marked(problem, in_parts(replaced(REORDERED, "bne r1,r2,loop\n", ""), graph, "", "")),
+        "8 wrong-result@1");
+    cr_assert(text_starts_with(
+        marked(problem, in_parts(replaced(REORDERED, "bne", "bgt"), graph, "", "")), "8 "));
+}
+
+static const char *indented(const char *code) {
+    Buffer out = {.arena = test_arena()};
+    const StringList lines = text_split(test_arena(), code, '\n');
+    EACH(line, lines)
+        buffer_printf(&out, "  %s\n", *line);
+    return buffer_text(&out);
+}
+
+Test(steps, one_cycle_miscounted_in_every_loop_costs_once) {
+    const Problem *problem =
+        problem_from(text_of("format: 1\nkind: speedup\nplain: |\n%sreordered: |\n%s",
+                             indented(PLAIN), indented(REORDERED)));
+    for (int off = -2; off <= 2; off++) {
+        const char *counts = text_of("cycles_plain = %d\ncpi_plain = %d/9\ncycles_reordered = "
+                                     "%d\ncpi_reordered = %d/9\nspeedup_reordered = %d/%d\n",
+                                     20 + off, 20 + off, 18 + off, 18 + off, 20 + off, 18 + off);
+        cr_assert_float_eq(judged(problem, counts).score, 10 - 2 * (off != 0) - 8 * (off * off > 1),
+                           0.01, "%d", off);
+    }
+}
+
+Test(steps, the_plain_loop_earns_nothing_for_being_cut_short_or_split) {
+    const Problem *problem = problem_of("reorder", "");
+    for (const char *const *line = NAMES("addi r3,r3,4\n", "mul f2,f1,3\n"); *line; line++)
+        cr_assert_eq(judged(problem, replaced(PLAIN, *line, "")).score, 0);
+    cr_assert_eq(judged(problem, replaced(PLAIN, "mul f2", "add f2")).score, 0);
+    const Problem *pair = problem_from("format: 1\nkind: reorder\nkernel: |\n  for i in range(N): "
+                                       "a[i] = a[i] * 3; b[i] = b[i] * 5\n");
+    const char *split = "mov r4,r1\none: ld f1,0(r1)\nmul f2,f1,3\nsd f2,0(r1)\naddi r1,r1,4\nbne "
+                        "r1,r2,one\ntwo: ld f1,0(r3)\nmul f2,f1,5\nsd f2,0(r3)\naddi r3,r3,4\naddi "
+                        "r4,r4,4\nbne r4,r2,two\n";
+    cr_assert(text_starts_with(marked(pair, split), "0 stalls-left"), "%s", marked(pair, split));
+}
+
+Test(steps, no_drawn_loop_has_an_operation_that_could_be_lifted_out) {
+    for (int seed = 0; seed < 40; seed++) {
+        const StepsProblem *problem = variant_of("unroll/remainder", seed).problem->data;
+        const Graph *graph = &problem->loop->graph;
+        for (int node = 0; node < graph->count; node++)
+            cr_assert(graph->levels[node] > 1 ||
+                      graph->body->instructions.items[node].opcode == OP_LOAD);
+    }
 }
 
 Test(steps, a_missing_or_trivial_part_buys_nothing_later) {

@@ -59,6 +59,9 @@ Test(dependence_graph, one_slip_costs_once) {
 
 Test(dependence_graph, the_arc_from_a_load_to_its_store_is_neither_asked_for_nor_wrong) {
     assert_text(errors_after("5 -> 6\n", "5 -> 6\n1 -> 6\n"), "");
+    const char *counted = replaced(RIGHT, "moves = 3", "moves = 4");
+    assert_text(errors_in(replaced(counted, "5 -> 6\n", "5 -> 6\n1 -> 6\n")), "");
+    assert_text(errors_in(counted), "wrong-value@13");
     assert_text(errors_after("5 -> 6\n", "5 -> 6\n3 -> 6\n"), "false-arc@7");
 }
 
@@ -85,7 +88,9 @@ Test(dependence_graph, guessing_earns_nothing) {
     const ProblemReport all = judged(
         problem, "{1 2 3 4 5 6} -> {1 2 3 4 5 6}\nlevel 1: 1 2 3 4 5 6\ndepth = 1\nmoves = 0\n");
     const ProblemReport none = judged(problem, "level 1: 1 2 3 4 5 6\ndepth = 1\nmoves = 0\n");
-    cr_assert(all.score == 0 && none.score == 0);
+    const ProblemReport listed =
+        judged(problem, "level 1: 1\nlevel 2: 2\nlevel 3: 3\nlevel 4: 4\nlevel 5: 5\nlevel 6: 6\n");
+    cr_assert(all.score == 0 && none.score == 0 && listed.score == 0);
 }
 
 Test(dependence_graph, scraps_of_a_graph_are_read_to_their_end) {
