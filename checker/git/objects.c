@@ -8,6 +8,11 @@
 
 // For a commit or one folder's list, both of which libgit2 reads whole.
 enum { MOST_OBJECT_BYTES = 8 * MEBIBYTE };
+// For one answer, and for all of a repository's commits and folders together. A small repository
+// could otherwise keep the whole class waiting for hours.
+enum { MOST_UNFOLDED_BYTES = 1024 * MEBIBYTE };
+// Well above any answer, which git stores as a delta only against a file of a like size.
+enum { MOST_BASE_BYTES = 64 * MEBIBYTE };
 
 typedef struct {
     git_oid id;
@@ -21,8 +26,8 @@ typedef struct {
 } Reading;
 
 void objects_open(Objects *objects, Arena *arena, const char *folder) {
-    *objects = (Objects){0};
     const char *path = path_join(arena, folder, "objects");
+    *objects = (Objects){.packs = packs_open(arena, path_join(arena, path, "pack"))};
     git_odb_backend *packs = NULL;
     git_odb_backend *loose = NULL;
     objects->is_damaged = git_odb_new(&objects->store) < 0 ||
@@ -36,28 +41,44 @@ void objects_open(Objects *objects, Arena *arena, const char *folder) {
 void objects_close(Objects *objects) {
     git_repository_free(objects->repository);
     git_odb_free(objects->store);
+    packs_close(&objects->packs);
 }
 
-// SIZE_MAX if the object is absent.
-static size_t size_of(const Objects *objects, const git_oid *id) {
+// SIZE_MAX if the object is absent or malformed.
+static size_t size_of(const Objects *objects, const git_oid *id, Cost *cost) {
     size_t size = 0;
     git_object_t type = GIT_OBJECT_INVALID;
-    return objects->repository && git_odb_read_header(&size, &type, objects->store, id) == 0
+    return packs_cost(&objects->packs, id, cost) && objects->repository &&
+                   git_odb_read_header(&size, &type, objects->store, id) == 0
                ? size
                : SIZE_MAX;
 }
 
+static bool is_affordable(Cost cost) {
+    return cost.total <= MOST_UNFOLDED_BYTES && cost.largest <= MOST_BASE_BYTES;
+}
+
+// Counts a commit or a folder against the limits.
+static bool may_read(Objects *objects, const git_oid *id) {
+    Cost cost;
+    const size_t size = size_of(objects, id, &cost);
+    if (size > MOST_OBJECT_BYTES || !is_affordable(cost))
+        return false;
+    objects->unfolded_bytes += cost.total > size ? cost.total : size;
+    objects->is_damaged |= objects->unfolded_bytes > MOST_UNFOLDED_BYTES;
+    return objects->unfolded_bytes <= MOST_UNFOLDED_BYTES;
+}
+
 git_commit *objects_commit(Objects *objects, const git_oid *id) {
     git_commit *commit = NULL;
-    if (size_of(objects, id) <= MOST_OBJECT_BYTES)
+    if (may_read(objects, id))
         git_commit_lookup(&commit, objects->repository, id);
     return commit;
 }
 
 static git_tree *read_tree(Objects *objects, const git_oid *id) {
     git_tree *tree = NULL;
-    if (size_of(objects, id) > MOST_OBJECT_BYTES ||
-        git_tree_lookup(&tree, objects->repository, id) < 0)
+    if (!may_read(objects, id) || git_tree_lookup(&tree, objects->repository, id) < 0)
         objects->is_damaged = true;
     return tree;
 }
@@ -68,13 +89,15 @@ static bool load_blob(const Submission *submission, Findings *findings, const Su
     const Reading *reading = submission->context;
     Blob *blob = (Blob *)file->handle;
     if (!blob->bytes.data) {
-        const size_t size = size_of(reading->objects, &blob->id);
+        Cost cost;
+        const size_t size = size_of(reading->objects, &blob->id, &cost);
         git_odb_object *object = NULL;
         if (size != SIZE_MAX && size > limit) {
             *bytes = (Bytes){"", size};
             return true;
         }
-        if (git_odb_read(&object, reading->objects->store, &blob->id) < 0) {
+        if (size == SIZE_MAX || !is_affordable(cost) ||
+            git_odb_read(&object, reading->objects->store, &blob->id) < 0) {
             reading->objects->is_damaged = true;
             return false;
         }

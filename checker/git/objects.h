@@ -2,12 +2,15 @@
 #pragma once
 
 #include "checker/answer/submission.h"
-#include "checker/git/library.h"
+#include "checker/git/packs.h"
 
 // One thread's handle.
 typedef struct {
     git_odb *store;
     git_repository *repository;
+    Packs packs;
+    // Of all the commits and folders that were read.
+    size_t unfolded_bytes;
     // An object that should be there could not be read, so no verdict may rest on the rest.
     bool is_damaged;
 } Objects;

@@ -43,18 +43,19 @@ static void take(Assessment *assessment, Entry entry) {
 }
 
 static bool take_pinned(Findings *findings, Assessment *assessment, const Node *pin) {
-    const Objects *objects = assessment->collected->objects;
+    Objects *objects = assessment->collected->objects;
     git_oid start;
-    git_object *commit = NULL;
+    git_oid id;
     const size_t digits = strlen(pin->text);
-    if (!objects->repository || git_oid_fromstrn(&start, pin->text, digits) < 0 ||
-        git_object_lookup_prefix(&commit, objects->repository, &start, digits, GIT_OBJECT_COMMIT) <
-            0)
+    const bool is_known = objects->repository && git_oid_fromstrn(&start, pin->text, digits) == 0 &&
+                          git_odb_exists_prefix(&id, objects->store, &start, digits) == 0;
+    git_commit *commit = is_known ? objects_commit(objects, &id) : NULL;
+    if (!commit)
         return findings_fail(findings, pin->place,
                              tr("`%s` names no single commit that was collected from this student"),
                              pin->text);
-    take(assessment, (Entry){.commit = *git_object_id(commit)});
-    git_object_free(commit);
+    take(assessment, (Entry){.commit = id});
+    git_commit_free(commit);
     verdict_remark(assessment->verdict, "pinned", "%s", tr("the policy names the commit to grade"));
     return true;
 }
@@ -120,7 +121,10 @@ static void take_by_deadline(Assessment *assessment) {
     } else {
         verdict_explain(verdict, STANDING_LATE, "%s", tr("no commit was handed in on time"));
     }
+    // What is wrong with a commit that came too late cannot spoil the grade.
+    const bool is_damaged = collected->objects->is_damaged;
     flag_later_work(assessment, &timeline);
+    collected->objects->is_damaged = is_damaged;
 }
 
 static void flag_other_branches(const Assessment *assessment) {
