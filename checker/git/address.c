@@ -4,6 +4,8 @@
 #include "base/text/buffer.h"
 #include "base/text/strings.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
@@ -90,4 +92,24 @@ bool address_is_private(const Address *address) {
             strchr(":", address->origin[strlen(*loopback)]))
             return true;
     return text_starts_with(address->origin, "https://");
+}
+
+const char *address_key(Arena *arena, const Address *address) {
+    const char *location = address->location;
+    if (address->is_local) {
+        char real[PATH_MAX];
+        return realpath(location, real) ? arena_string(arena, real) : location;
+    }
+    const char *scheme = strstr(location, "://");
+    const char *host = scheme ? scheme + strlen("://") : location;
+    const size_t user = strcspn(host, "@/");
+    char *key = arena_string(arena, host[user] == '@' ? host + user + 1 : host);
+    size_t size = 0;
+    for (; key[size]; size++)
+        key[size] = (char)(key[size] == ':' ? '/' : tolower((unsigned char)key[size]));
+    while (size && key[size - 1] == '/')
+        key[--size] = '\0';
+    if (text_ends_with(key, ".git"))
+        key[size - strlen(".git")] = '\0';
+    return key;
 }

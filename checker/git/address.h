@@ -17,5 +17,7 @@ typedef struct {
 // A relative path starts from `folder`. Returns false if it is a URL that parsers could disagree
 // on, or of an unknown kind; `location` is then "".
 bool address_parse(Arena *arena, const char *text, const char *folder, Address *address);
+// Equal for the usual ways of writing one repository's address.
+const char *address_key(Arena *arena, const Address *address);
 // Whether a password sent there would be hidden from the network.
 bool address_is_private(const Address *address);

@@ -210,8 +210,12 @@ bool parcel_deliver(Connection *connection, const Parcel *parcel, const char *fo
                          .mirror = mirror_open(connection, folder),
                          .trailers = {.arena = connection->arena},
                          .receipt = receipt};
-    const bool is_new = parcel->creates && connection->address.is_local &&
-                        file_type(connection->address.location) == ENTRY_NONE;
+    const bool is_absent =
+        connection->address.is_local && file_type(connection->address.location) == ENTRY_NONE;
+    const bool is_new = is_absent && parcel->creates;
+    if (is_absent && !is_new && !parcel->own_branch)
+        connection_fail(connection, FAULT_LASTING, tr("there is no folder %s; --create makes it"),
+                        connection->address.location);
     Branches branches = {0};
     const bool done = delivery.mirror &&
                       (is_new ? parcel->is_dry_run || local_create(connection, parcel->first_branch)

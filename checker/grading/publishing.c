@@ -14,7 +14,31 @@ typedef struct {
     Arena *arena;
     const char *scratch;
     Published *published;
+    // For each team, another that names the same repository, or NULL.
+    const char **sharers;
 } Run;
+
+// One student's mistyped address would replace a classmate's problems, or show them feedback.
+static const char **find_sharers(Arena *arena, const Course *course) {
+    const char **sharers = NEW_ARRAY(arena, const char *, course->teams.count);
+    Map owners = {0};
+    for (int i = 0; i < course->teams.count; i++) {
+        const Team *team = &course->teams.items[i];
+        Connection connection = {.arena = arena};
+        if (!folder_exists(course_team_folder(arena, course, team)) ||
+            !course_connect(course, team, &connection))
+            continue;
+        const char *key = address_key(arena, &connection.address);
+        const int owner = map_get(&owners, key);
+        if (owner == NOT_FOUND) {
+            map_put(arena, &owners, key, i);
+        } else {
+            sharers[i] = course->teams.items[owner].name;
+            sharers[owner] = team->name;
+        }
+    }
+    return sharers;
+}
 
 static bool add_file(Findings *findings, Parcel *parcel, const char *source, ParcelFile file) {
     struct stat status;
@@ -95,6 +119,10 @@ static json_t *publish_team(void *context, int index, Connection *connection) {
                                    : add_handout(&findings, &parcel, course->manifest,
                                                  course_team_folder(arena, course, team), "")))
         connection_fail(connection, FAULT_LASTING, "%s", findings.list.items->message);
+    if (run->sharers[index])
+        connection_fail(connection, FAULT_LASTING,
+                        tr("`%s` has the same repository; mend the roster, or make them a team"),
+                        run->sharers[index]);
     Receipt receipt;
     if (connection->fault || !course_connect(course, team, connection) ||
         !parcel_deliver(connection, &parcel, path_join(arena, run->scratch, team->name), &receipt))
@@ -129,7 +157,8 @@ const Published *publishing_run(Findings *findings, const Publishing *publishing
         findings_fail(findings, NOWHERE, tr("cannot write %s: %s"), scratch, strerror(errno));
         return NULL;
     }
-    Run run = {publishing, arena, scratch, NEW_ARRAY(arena, Published, course->teams.count)};
+    Run run = {publishing, arena, scratch, NEW_ARRAY(arena, Published, course->teams.count),
+               find_sharers(arena, course)};
     const bool done = transfers_run(findings, &(Transfers){.count = course->teams.count,
                                                            .limits = publishing->limits,
                                                            .folder = scratch,

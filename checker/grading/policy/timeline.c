@@ -97,6 +97,15 @@ static bool has_later_ancestor(const Timeline *timeline, int index, Instant limi
     return false;
 }
 
+// A collection in the grace cannot rule out a push in the rest of it, but it does contradict an
+// earlier date, unless another collection found the commit in time.
+static bool is_contradicted(const Timeline *timeline, const Deadline *deadline,
+                            const Commit *commit, Instant limit) {
+    const Instant absent = last_absent(timeline, commit);
+    return absent > limit || (limit == deadline->due + deadline->grace && absent >= deadline->due &&
+                              absent > commit->date && first_seen(timeline, commit) > limit);
+}
+
 static Entry entry_of(const Timeline *timeline, const Deadline *deadline, int index, Instant time) {
     const Commit *commit = commit_at(timeline, index);
     const Instant on_time = deadline->due + deadline->grace;
@@ -108,7 +117,8 @@ static Entry entry_of(const Timeline *timeline, const Deadline *deadline, int in
         return entry;
     entry.is_future = is_future(timeline, commit);
     entry.is_out_of_order = has_later_ancestor(timeline, index, limit);
-    entry.absent_at = last_absent(timeline, commit) > limit ? last_absent(timeline, commit) : 0;
+    entry.absent_at =
+        is_contradicted(timeline, deadline, commit, limit) ? last_absent(timeline, commit) : 0;
     return entry;
 }
 

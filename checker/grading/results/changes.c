@@ -94,7 +94,16 @@ static const json_t *find_problem(const json_t *problems, const json_t *id) {
     return NULL;
 }
 
-static void add_problem(Buffer *why, Pair pair) {
+static bool is_overridden(const json_t *line, const json_t *problem) {
+    const json_t *overrides = json_object_get(line, "overrides");
+    for (size_t i = 0; i < json_array_size(overrides); i++)
+        if (json_equal(json_object_get(json_array_get(overrides, i), "problem"),
+                       json_object_get(problem, "id")))
+            return true;
+    return false;
+}
+
+static void add_problem(Buffer *why, Pair lines, Pair pair) {
     static const char *const causes[][2] = {{"answer", TR_LATER("another answer")},
                                             {"problem", TR_LATER("the problem changed")},
                                             {"rubric", TR_LATER("the rubric changed")}};
@@ -102,7 +111,10 @@ static void add_problem(Buffer *why, Pair pair) {
     if (!differs(pair, "score"))
         return;
     Buffer found = {.arena = arena};
-    for (int i = 0; i < COUNT_OF(causes) && pair.before && pair.after; i++)
+    const bool was_judged = pair.before && pair.after &&
+                            !is_overridden(lines.before, pair.before) &&
+                            !is_overridden(lines.after, pair.after);
+    for (int i = 0; i < COUNT_OF(causes) && was_judged; i++)
         if (differs(pair, causes[i][0]))
             buffer_join(&found, ", ", tr(causes[i][1]));
     buffer_join(why, "; ",
@@ -113,18 +125,20 @@ static void add_problem(Buffer *why, Pair pair) {
         buffer_printf(why, " (%s)", buffer_text(&found));
 }
 
-static void add_problems(Buffer *why, Pair lists) {
+static void add_problems(Buffer *why, Pair lines) {
+    const Pair lists = inner(lines, "problems");
     if (!json_array_size(lists.before) || !json_array_size(lists.after))
         return;
     for (size_t i = 0; i < json_array_size(lists.after); i++) {
         const json_t *after = json_array_get(lists.after, i);
-        add_problem(why, (Pair){lists.arena,
-                                find_problem(lists.before, json_object_get(after, "id")), after});
+        add_problem(
+            why, lines,
+            (Pair){lists.arena, find_problem(lists.before, json_object_get(after, "id")), after});
     }
     for (size_t i = 0; i < json_array_size(lists.before); i++) {
         const json_t *before = json_array_get(lists.before, i);
         if (!find_problem(lists.after, json_object_get(before, "id")))
-            add_problem(why, (Pair){lists.arena, before, NULL});
+            add_problem(why, lines, (Pair){lists.arena, before, NULL});
     }
 }
 
@@ -157,7 +171,7 @@ bool basis_compare(Arena *arena, const Basis *basis, const char *student, const 
     json_t *after = json_parse(text_bytes(line));
     const Pair pair = {arena, before, after};
     Buffer problems = {.arena = arena};
-    add_problems(&problems, inner(pair, "problems"));
+    add_problems(&problems, pair);
     *change = (Change){result_of(arena, before), result_of(arena, after), explain(pair, &problems)};
     const bool moved = before && (problems.size || !text_equals(change->before, change->after));
     json_decref(before);

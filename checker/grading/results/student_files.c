@@ -72,6 +72,12 @@ static bool write_feedback(Findings *findings, const Results *results, const Gra
     if (report.problems.count) {
         buffer_add_char(&text, '\n');
         report_write_text(&text, &report, false);
+        // The last line must not be a total that a penalty or an override has replaced.
+        if (grade->score != score_round(report_score(&report)))
+            buffer_printf(&text, "%s\n",
+                          arena_printf(arena, tr("Final grade: %s/%s"),
+                                       text_number(arena, grade->score),
+                                       text_number(arena, grade->max_score)));
         report_format_find("html")->write(&page, &report, false);
     }
     return results_put(findings, results, path_join(arena, folder, "feedback.txt"),

@@ -57,3 +57,18 @@ Test(address, a_token_is_for_one_host_alone) {
     setenv("PIPEGRADE_TOKEN_HOST", "http://127.0.0.1.example", 1);
     assert_text(token_for("http://127.0.0.1.example/x", home), "none");
 }
+
+static const char *key_of(const char *text) {
+    Address address;
+    cr_assert(address_parse(test_arena(), text, ".", &address));
+    return address_key(test_arena(), &address);
+}
+
+Test(address, spellings_of_one_repository_share_a_key) {
+    for (const char *const *text =
+             NAMES("https://example.org/org/ana", "https://me:secret@Example.org/Org/Ana.git/",
+                   "git@example.org:org/ana.git", "ssh://git@example.org/org/ana.git");
+         *text; text++)
+        assert_text(key_of(*text), "example.org/org/ana");
+    assert_text(key_of("https://example.org/org/ana2.git"), "example.org/org/ana2");
+}

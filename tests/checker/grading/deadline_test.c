@@ -34,6 +34,8 @@ Test(deadline, late_work_counts_only_where_it_helps) {
     assert_row("touch", "graded,10,10,6,4", "");
     assert_row("past", "graded,0,10,0,0", "later-work");
     assert_has(feedback_of("two"), "Late by 1d 1s, which takes 30% off the total: -3.");
+    assert_has(feedback_of("two"), "Total: 10/10\nFinal grade: 7/10\n");
+    assert_lacks(feedback_of("touch"), "Final grade");
     prepare("policy " DUE " 'late: {percent: 20}'; grade --offline");
     assert_row("past", "graded,8,10,6,4", "");
     assert_row("day", "graded,8,10,6,4", "");
@@ -63,6 +65,29 @@ Test(deadline, flags_a_commit_that_was_absent_after_its_date) {
     assert_has(done.out, "was not on the default branch at 2020-03-07T04:00:00Z");
     assert_lacks(feedback_of("forger"), "not on the default branch");
     assert_row("honest", "graded,6,10,6,0", "");
+}
+
+Test(deadline, a_collection_in_the_grace_exposes_an_earlier_date) {
+    prepare("make_class forger slow; hand_out forger slow; grade_at 2020-03-07T03:00:00Z;"
+            "solve forger a 2020-03-06T00:00:00Z; solve slow a 2020-03-07T03:10:00Z;"
+            "policy " DUE " 'grace: 15m'");
+    assert_status(classroom("grade"), 1);
+    assert_row("forger", "graded,6,10,6,0", "backdated");
+    assert_row("slow", "graded,6,10,6,0", "");
+}
+
+Test(deadline, an_unreadable_late_push_costs_nothing) {
+    prepare("make_class ana; hand_out ana; solve ana a; solve ana b 2020-04-01T00:00:00Z;"
+            "blob=$(git -C repos/ana rev-parse HEAD:answers/b.csv | sed 's|..|&/|');"
+            "rm -f repos/ana/.git/objects/$blob; policy " DUE "; grade");
+    assert_row("ana", "graded,6,10,6,0", "");
+}
+
+Test(deadline, an_override_is_not_blamed_on_the_rubric) {
+    prepare("make_class ana; hand_out ana; solve ana a; grade");
+    const Run done = classroom("policy 'students: {ana: {scores: {a: 1}, reason: x}}';"
+                               "grade --offline --rubric strict");
+    assert_has(done.out, "an override changed; a 6 -> 1\n");
 }
 
 Test(deadline, first_sight_ignores_dates) {

@@ -72,7 +72,7 @@ Test(publishing, one_failure_stops_no_other) {
                                       "echo new,hub/ana >>roster.csv");
     const Run done = classroom("publish");
     assert_status(done, 1);
-    assert_has(done.out, "there is no such folder");
+    assert_has(done.out, "hub/gone; --create makes it");
     assert_has(done.out, "only a bare repository");
     assert_has(done.out, "cannot read class/students/new");
     assert_has(done.err, "Pushed to 1 of 4");
@@ -93,4 +93,14 @@ Test(publishing, pushes_feedback_to_a_branch_that_is_never_graded) {
     assert_text(classroom("git -C hub/ana ls-tree -r --name-only pipegrade-feedback").out,
                 "hw/feedback.txt\nhw/report.html\n");
     assert_has(classroom("git -C hub/ana show pipegrade-feedback:hw/feedback.txt").out, "10/10");
+}
+
+Test(publishing, never_pushes_one_students_files_over_anothers) {
+    prepare(CLASS("ana bia caio") "publish --create; grade; git -C hub/ana show-ref >before;"
+                                  "sed -i 's|hub/bia|./hub/ana/|' roster.csv");
+    const Run done = classroom("publish");
+    assert_status(done, 1);
+    assert_has(done.out, "`ana` has the same repository");
+    assert_has(classroom("publish --feedback out").err, "Pushed to 1 of 3");
+    prepare("git -C hub/ana show-ref | cmp - before");
 }
