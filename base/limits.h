@@ -12,6 +12,9 @@ enum {
     LIMIT_YAML_BYTES = 4 * MEBIBYTE,
     // Parsers recurse, and the stack must outlive any file.
     LIMIT_NESTING = 100,
+    // Names, numbers and signs in code or in a graph. Each takes some hundred bytes on its way to a
+    // verdict, and the pipeline of the largest kernel has fewer.
+    LIMIT_TOKENS = 200 * 1000,
     // Counted, not timed, so that the verdict is the same on every machine.
     LIMIT_SIMULATED_INSTRUCTIONS = 5 * 1000 * 1000,
     // Enough for a linear pattern on the largest answer, and well under a second.

@@ -11,9 +11,10 @@ ORACLES := $(call find,tests,*_check.py)
 
 test: $(AFTER_SETUP)
 	+@$(PARALLEL) test-programs
-	@# Criterion lets leaks pass unless they abort.
+	@# Criterion lets leaks pass unless they abort, and exits with 0 if it found no test.
 	PIPEGRADE_BUILD=$(abspath $(BUILD)) ASAN_OPTIONS=abort_on_error=1 LC_ALL=C \
-	    $(BUILD)/tests --jobs $(shell nproc) --timeout 300 $(if $(ONLY),--filter '$(ONLY)')
+	    $(BUILD)/tests --jobs $(shell nproc) --tap=$(BUILD)/tests.tap $(if $(ONLY),--filter '$(ONLY)')
+	@grep '^ok' $(BUILD)/tests.tap | grep -qv '# SKIP' || { echo 'No test ran.'; false; }
 
 test-programs: $(PROGRAMS) $(BUILD)/tests
 	@:

@@ -223,7 +223,7 @@ static void read_statements(Reading *reading) {
 Drawing drawing_read(Findings *findings, const Source *source, const Numbering *numbering) {
     Arena *arena = findings->arena;
     const int count = numbering->all.count;
-    Reading reading = {.findings = findings, .at = graph_words_read(arena, source)};
+    Reading reading = {.findings = findings, .at = graph_words_read(findings, source)};
     reading.drawing = (Drawing){.levels = NEW_ARRAY(arena, int, count),
                                 .level_places = NEW_ARRAY(arena, Place, count)};
     for (int node = 0; node < count; node++)

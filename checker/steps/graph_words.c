@@ -1,6 +1,8 @@
 #include "checker/steps/graph_words.h"
 
+#include "base/limits.h"
 #include "base/text/strings.h"
+#include "sim/parse/lexer.h"
 
 static size_t arrow_length(const char *text) {
     for (const char *const *arrow =
@@ -49,14 +51,17 @@ static GraphWord read_word(Arena *arena, const Source *source, int offset) {
                        {source, offset, (int)length}};
 }
 
-const GraphWord *graph_words_read(Arena *arena, const Source *source) {
+const GraphWord *graph_words_read(Findings *findings, const Source *source) {
+    Arena *arena = findings->arena;
     LIST(GraphWord) words = {0};
-    for (int offset = 0; source->text[offset];) {
+    for (int offset = 0; source->text[offset] && words.count <= LIMIT_TOKENS;) {
         const int blank = (int)blank_length(source->text + offset);
         if (!blank)
             PUSH(arena, words, read_word(arena, source, offset));
         offset += blank ? blank : LAST(words).place.length;
     }
+    if (words.count && !tokens_fit(findings, words.count, LAST(words).place))
+        words.count = 0;
     for (int i = 0; i < 3; i++)
         PUSH(arena, words, (GraphWord){WORD_END, "", place_whole(source)});
     return words.items;

@@ -2,7 +2,7 @@
 // and `//` start comments, `;` does not, and lines end statements.
 #pragma once
 
-#include "base/text/source.h"
+#include "base/messages/findings.h"
 
 typedef enum { WORD_NAME, WORD_SYMBOL, WORD_END } GraphWordType;
 
@@ -14,7 +14,7 @@ typedef struct {
 } GraphWord;
 
 // They end with three WORD_END, so that a reader may look ahead.
-const GraphWord *graph_words_read(Arena *arena, const Source *source);
+const GraphWord *graph_words_read(Findings *findings, const Source *source);
 
 bool graph_word_is(const GraphWord *word, const char *symbol);
 // Whether it is, once folded, one of the space-separated `names`.

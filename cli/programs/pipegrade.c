@@ -55,5 +55,8 @@ int main(int count, char **arguments) {
         arena_free(arena);
         return (int)status;
     }
+    Language language = language_current();
+    if (count > 3 && text_equals(arguments[2], "--lang") && language_parse(arguments[3], &language))
+        language_use(language);
     return (int)run_without_command(word);
 }

@@ -187,8 +187,23 @@ void kernel_measure(const LoopProblem *problem, Metrics *metrics) {
     metrics_number(metrics, "balancing_moves", graph_moves(&problem->graph, problem->graph.levels));
 }
 
+// An operation such as `a - 7` could be lifted out of the loop, which would meet a target for speed
+// with no scheduling at all.
+static bool has_invariant(const Graph *graph) {
+    for (int node = 0; node < graph->count; node++) {
+        bool varies = graph->body->instructions.items[node].opcode == OP_LOAD;
+        EACH(arc, graph->arcs)
+            varies |= arc->to == node;
+        if (!varies)
+            return true;
+    }
+    return false;
+}
+
 static const char *unmet_by(const KernelPlan *plan, const Kernel *kernel, Arena *arena) {
     const Graph graph = graph_build(arena, kernel->body, kernel->step);
+    if (has_invariant(&graph))
+        return "scalars";
     if (!range_has(plan->loads, count_opcodes(kernel, OP_LOAD, OP_LOAD)))
         return "loads";
     if (!range_has(plan->depth, graph.depth))

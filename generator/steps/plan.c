@@ -10,25 +10,11 @@ const StepsPlan *steps_plan_read(Fields draw, Fields problem, bool needs_gain) {
     return plan;
 }
 
-// An operation such as `a - 7` could be lifted out of the loop, which would meet a target for speed
-// with no scheduling at all.
-static bool has_invariant(const Graph *graph) {
-    for (int node = 0; node < graph->count; node++) {
-        bool varies = graph->body->instructions.items[node].opcode == OP_LOAD;
-        EACH(arc, graph->arcs)
-            varies |= arc->to == node;
-        if (!varies)
-            return true;
-    }
-    return false;
-}
-
 const char *steps_plan_draw(const StepsPlan *plan, Draw *draw, const LoopProblem **loop) {
     const char *unmet = kernel_draw(plan->kernel, draw, loop);
     if (unmet || !*loop)
         return unmet;
-    if (has_invariant(&(*loop)->graph))
-        return "scalars";
+
     if (!plan->gain.most)
         return NULL;
     LoopProblem in_assembly = **loop;

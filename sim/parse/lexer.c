@@ -1,5 +1,6 @@
 #include "sim/parse/lexer.h"
 
+#include "base/limits.h"
 #include "base/text/strings.h"
 
 typedef struct {
@@ -136,11 +137,19 @@ static void lex_token(Lexer *lexer) {
     }
 }
 
+bool tokens_fit(Findings *findings, int count, Place last) {
+    if (count > LIMIT_TOKENS)
+        findings_error(findings, &CODE_TOO_LARGE, last,
+                       tr("the text passes the limit of %d names, numbers and signs here"),
+                       LIMIT_TOKENS);
+    return count <= LIMIT_TOKENS;
+}
+
 Cursor lex(Findings *findings, const Source *source, Syntax syntax) {
     Lexer lexer = {
         .arena = findings->arena, .source = source, .syntax = syntax, .at = source->text};
     start_line(&lexer);
-    while (*lexer.at) {
+    while (*lexer.at && lexer.tokens.count <= LIMIT_TOKENS) {
         const size_t gap = gap_length(&lexer);
         if (gap) {
             lexer.at += gap;
@@ -152,6 +161,8 @@ Cursor lex(Findings *findings, const Source *source, Syntax syntax) {
             lex_token(&lexer);
         }
     }
+    if (lexer.tokens.count && !tokens_fit(findings, lexer.tokens.count, LAST(lexer.tokens).place))
+        lexer.tokens.count = 0;
     lexer.open_brackets = 0;
     end_line(&lexer);
     const Place last = lexer.tokens.count ? LAST(lexer.tokens).place : (Place){source, 0, 0};

@@ -39,8 +39,12 @@ typedef struct {
     const Token *at;
 } Cursor;
 
-// Blank lines and Markdown fences give no tokens. Lexing never fails; parsers report.
+// Blank lines and Markdown fences give no tokens. Past LIMIT_TOKENS there is an error, and no
+// token at all; any other fault is for the parser to report.
 Cursor lex(Findings *findings, const Source *source, Syntax syntax);
+
+// Reports a count that is past LIMIT_TOKENS.
+bool tokens_fit(Findings *findings, int count, Place last);
 
 const Token *cursor_take(Cursor *cursor);
 // Whether the next token is the name or symbol `text`.

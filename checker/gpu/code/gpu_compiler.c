@@ -6,6 +6,7 @@
 #include "sim/gpu/code/assembly.h"
 #include "sim/gpu/problems/warp_trace.h"
 #include "sim/gpu/trace/tables.h"
+#include "sim/parse/assembly.h"
 
 static const Code CODE_MISSES_TARGET = {
     "misses-cycle-target",
@@ -136,9 +137,29 @@ static void measure(const Trial *trial, const GpuRun *run) {
         document_grid(trial->attempt->picture, warp_timeline(trial->attempt->arena, run));
 }
 
+static const GpuInstruction *first_test_of_a_value(const GpuProgram *program) {
+    EACH(instruction, program->instructions)
+        if (instruction->guard != GPU_NONE ||
+            (instruction->opcode >= GPU_MIN && instruction->opcode <= GPU_BRANCH_UNEQUAL &&
+             instruction->opcode != GPU_BRANCH))
+            return instruction;
+    return NULL;
+}
+
+// Random data would miss code that goes wrong on one value, so such code cannot be judged.
+static bool can_be_tested(Attempt *attempt, const GpuProgram *program) {
+    const GpuCompilerProblem *problem = attempt->problem->data;
+    const GpuInstruction *test = first_test_of_a_value(program);
+    if (!test || first_test_of_a_value(problem->launch->program))
+        return true;
+    findings_error(attempt->findings, &CODE_UNSUPPORTED, test->place, "%s",
+                   tr("the kernel compares no values, so your code may not either"));
+    return false;
+}
+
 static bool judge_gpu_compiler(Attempt *attempt) {
     const GpuProgram *program = gpu_assembly_parse(attempt->findings, attempt->source);
-    if (!program)
+    if (!program || !can_be_tested(attempt, program))
         return false;
     Trial trial = {.attempt = attempt, .problem = attempt->problem->data};
     metrics_number(attempt->metrics, "registers", program->registers.count);
@@ -156,7 +177,8 @@ static bool fits_gpu_compiler(Arena *arena, const Problem *problem, const Source
 }
 
 const Judge gpu_compiler_judge = {
-    .codes = CODES(GPU_CODE_CODES, &CODE_MISSES_TARGET, &CODE_OVER_REGISTER_LIMIT),
+    .codes =
+        CODES(GPU_CODE_CODES, &CODE_UNSUPPORTED, &CODE_MISSES_TARGET, &CODE_OVER_REGISTER_LIMIT),
     .metrics = NAMES("equivalent", "result", "faster", "speed", "cycles", "idle_cycles",
                      "registers", "within_registers"),
     .headline = NAMES("equivalent", "cycles", "registers"),

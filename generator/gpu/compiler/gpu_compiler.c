@@ -141,6 +141,8 @@ static void describe_gpu_compiler(Document *document, const Problem *problem) {
     document_item(document, "%s",
                   tr("Your code is run against the kernel on random whole numbers, and must leave "
                      "the same values in every global array. Arrays do not overlap."));
+    document_item(document, "%s",
+                  tr("Unless the kernel does, it may not compare, select or branch on a value."));
     if (data->registers)
         document_item(document, tr("It may use %d registers."), data->registers);
     document_item(document, "%s",

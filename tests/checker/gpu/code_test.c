@@ -46,6 +46,7 @@ Test(gpu_code, wrong_slow_or_greedy_code_earns_little) {
     expect(compiled("sd r3, c", "sd r3, c[0]"), "data-race@7", 0, 0);
     expect(compiled("sd r3, c", "sd r3, e"), "unknown-data@7", 0, 0);
     expect(compiled("sd r3, c", "top: bra top"), "endless-kernel@7", 0, 0);
+    expect(compiled("sd r3, c", "beq r3, 12345, end\nsd r3, c\nend: exit"), "unsupported@7", 0, 0);
     expect(compiled("sub r3, r3, r2\nsd r1, d\nsd r3", "sub r4, r3, r2\nsd r1, d\nsd r4"),
            "over-register-limit@5", 0.4, 0.4);
     expect(compiled("ld r2, b", "mov r1, r1\nld r2, b"), "misses-cycle-target@2", 0.5, 0.95);
@@ -54,7 +55,7 @@ Test(gpu_code, wrong_slow_or_greedy_code_earns_little) {
 
 // Digits alone would not tell `min(x, 9)` from `x`.
 Test(gpu_code, code_that_is_right_on_small_numbers_only_is_wrong) {
-    const ProblemReport report = compiled("sd r1, d", "min r1, r1, 18\nsd r1, d");
+    const ProblemReport report = compiled("sd r1, d", "rem r1, r1, 1000\nsd r1, d");
     cr_assert(!metric_of(&report.metrics, "equivalent"));
 }
 
