@@ -72,6 +72,37 @@ static bool find_stale(Comparison *comparison, const char *inner, StringList dra
     return true;
 }
 
+static bool find_answers(Comparison *comparison, const char *inner, const char *start) {
+    Arena *arena = comparison->findings->arena;
+    const char *folder = path_join(arena, comparison->class->folder, inner);
+    StringList names = {0};
+    if (folder_exists(folder) && !folder_list(comparison->findings, folder, &names))
+        return false;
+    EACH(name, names) {
+        const char *path = path_join(arena, inner, *name);
+        if (text_starts_with(*name, start) && !strchr(*name + strlen(start), '.') &&
+            file_type(path_join(arena, comparison->class->draft, path)) == ENTRY_NONE)
+            PUSH(arena, comparison->stale, path);
+    }
+    return true;
+}
+
+// The templates and keys of the problems among `paths`, which have gone or may have a new format.
+static bool find_stale_answers(Comparison *comparison, StringList paths) {
+    Arena *arena = comparison->findings->arena;
+    EACH(path, paths) {
+        const StringList steps = text_split(arena, *path, '/');
+        if (steps.count != 4 || !text_equals(steps.items[2], "problems"))
+            continue;
+        const char *start = arena_text(arena, LAST(steps), strcspn(LAST(steps), ".") + 1);
+        for (const char *const *side = NAMES("students", "keys"); *side; side++)
+            if (!find_answers(comparison,
+                              arena_printf(arena, "%s/%s/answers", *side, steps.items[1]), start))
+                return false;
+    }
+    return true;
+}
+
 static bool compare(Comparison *comparison, const char *inner) {
     Arena *arena = comparison->findings->arena;
     StringList names = {0};
@@ -108,7 +139,8 @@ static bool move_in(Findings *findings, const ClassFolder *class, StringList pat
 
 bool class_folder_commit(Findings *findings, const ClassFolder *class, bool force) {
     Comparison comparison = {.findings = findings, .class = class};
-    if (!compare(&comparison, ""))
+    if (!compare(&comparison, "") || !find_stale_answers(&comparison, comparison.stale) ||
+        !find_stale_answers(&comparison, comparison.changed))
         return false;
     const int differences = comparison.changed.count + comparison.stale.count;
     if (differences && !force) {

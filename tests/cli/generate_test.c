@@ -172,3 +172,22 @@ Test(generate, a_seed_that_everyone_knows_gets_a_warning) {
     assert_has(done.err, "anyone can work out these keys");
     assert_lacks(generate(SET, ROSTER, "--out other").err, "warning");
 }
+
+Test(generate, force_leaves_no_old_template_or_key) {
+    must_generate("format: 1\nname: hw\nseed: s\nproblems:\n"
+                  "  - {id: a, exercise: swp/balance}\n"
+                  "  - {id: b, exercise: pipeline-trace/loop}\n",
+                  ROSTER, "--out class");
+    scratch_write("class/keys/ana/answers/a.mine.py", "mine");
+    const char *other =
+        "format: 1\nname: hw\nseed: s\nproblems: [{id: a, exercise: pipeline-trace/loop}]\n";
+    must_generate(other, ROSTER, "--out class --force");
+    must_generate(other, ROSTER, "--out fresh");
+    must_run("rm class/keys/ana/answers/a.mine.py && diff -r fresh class");
+}
+
+Test(generate, a_new_course_is_explained_in_its_language) {
+    must_run("pipegrade init en && pipegrade init pt --lang pt-BR &&"
+             "grep -q '^# Um curso' pt/README.md && grep ^pipegrade en/README.md > commands &&"
+             "grep ^pipegrade pt/README.md | cmp - commands");
+}
