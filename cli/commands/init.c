@@ -21,6 +21,13 @@ static bool is_free(Findings *findings, const char *folder) {
     return true;
 }
 
+static const char *template_of(Arena *arena, const char *name) {
+    const bool is_translated =
+        text_equals(name, "README.md") && text_equals(language_tag(language_current()), "pt-BR");
+    return arena_printf(arena, "generator/course/%s.in",
+                        is_translated ? "README.pt-BR.md" : name + (*name == '.'));
+}
+
 static ExitStatus run_init(Invocation *invocation) {
     Arena *arena = invocation->arena;
     const char *folder = invocation->operands.count ? invocation->operands.items[0] : ".";
@@ -29,8 +36,7 @@ static ExitStatus run_init(Invocation *invocation) {
         return EXIT_TROUBLE;
     const char *const *gaps = NAMES("SEED", seed, "LANGUAGE", language_tag(language_current()));
     for (const char *const *name = FILES; *name; name++) {
-        const char *template =
-            arena_printf(arena, "generator/course/%s.in", *name + (**name == '.'));
+        const char *template = template_of(arena, *name);
         if (!file_write(invocation->findings, path_join(arena, folder, *name),
                         text_bytes(stock_fill(arena, template, gaps))))
             return EXIT_TROUBLE;
