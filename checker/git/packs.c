@@ -173,7 +173,9 @@ static Bytes map_file(const char *path) {
     const size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
     const void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
     close(file);
-    return data == MAP_FAILED ? (Bytes){0} : (Bytes){data, size};
+    if (data == MAP_FAILED)
+        return (Bytes){0};
+    return (Bytes){data, size};
 }
 
 // In a sorted index, every search finds the same row.
