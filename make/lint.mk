@@ -5,12 +5,12 @@ ALL_C := $(SOURCES) $(call find,tests,*.c)
 FORMATTED := $(ALL_C) $(call find,$(PARTS) tests,*.h)
 SCRIPTS := .ci/run $(call find,scripts tests,*.sh)
 
-.PHONY: lint lint-all lint-format lint-layers lint-scripts lint-cppcheck format
+.PHONY: lint lint-all lint-format lint-layers lint-timeouts lint-scripts lint-cppcheck format
 
 lint: $(AFTER_SETUP)
 	+@$(PARALLEL) --keep-going lint-all
 
-lint-all: lint-cppcheck lint-format lint-layers lint-scripts $(patsubst %.c,$(BUILD)/tidy/%.ok,$(ALL_C))
+lint-all: lint-cppcheck lint-format lint-layers lint-timeouts lint-scripts $(patsubst %.c,$(BUILD)/tidy/%.ok,$(ALL_C))
 
 format:
 	@clang-format -i $(FORMATTED)
@@ -24,6 +24,10 @@ lint-layers:
 	@! grep -rnE '#include "(checker|generator|cli)/' sim
 	@! grep -rnE '#include "(generator|cli)/' checker
 	@! grep -rnE '#include "(checker|cli)/' generator
+
+# Criterion 2.4 leaks when suites with different timeouts run at once, which fails `make sanitize`.
+lint-timeouts:
+	@! grep -rn 'TestSuite(' tests --include='*.c' | grep -v 'timeout = 300)'
 
 lint-scripts:
 	@shellcheck $(SCRIPTS)

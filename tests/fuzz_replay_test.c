@@ -3,7 +3,7 @@
 #include "tests/support/fuzz_targets.h"
 #include "tests/support/support.h"
 
-TestSuite(fuzz_replay, .timeout = 240);
+TestSuite(fuzz_replay, .timeout = 300);
 
 static void replay(const FuzzTarget *target, Bytes input) {
     Arena *arena = arena_new();

@@ -35,7 +35,11 @@ bool grid_outlines_share_rows(const Grid *grid) {
 }
 
 const Grid *diagram_as_grid(Arena *arena, const Diagram *diagram) {
-    Grid *grid = grid_with_headings(arena, NAMES(tr("Level"), tr("Operation"), tr("Depends on")));
+    bool has_levels = false;
+    EACH(node, diagram->nodes)
+        has_levels |= node->level != 0;
+    Grid *grid = grid_with_headings(arena, NAMES(tr("Level"), tr("Operation"), tr("Depends on")) +
+                                               !has_levels);
     grid->caption = diagram->caption;
     for (int i = 0; i < diagram->nodes.count; i++) {
         StringList inputs = {0};
@@ -49,7 +53,8 @@ const Grid *diagram_as_grid(Arena *arena, const Diagram *diagram) {
         }
         const DiagramNode *node = &diagram->nodes.items[i];
         grid_add_texts(grid, NAMES(node->level ? arena_printf(arena, "%d", node->level) : "",
-                                   node->label, text_join(arena, inputs, "; ")));
+                                   node->label, text_join(arena, inputs, "; ")) +
+                                 !has_levels);
     }
     return grid;
 }

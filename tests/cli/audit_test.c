@@ -1,7 +1,7 @@
 #include "cli/audit/survey.h"
 #include "tests/support/support.h"
 
-TestSuite(audit, .timeout = 120);
+TestSuite(audit, .timeout = 300);
 
 static Run audit_of(const char *draw) {
     scratch_write("mine.yaml", text_of("format: 1\nkind: pipeline-trace\ndraw:\n%s", draw));

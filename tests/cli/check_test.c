@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-TestSuite(check, .timeout = 120);
+TestSuite(check, .timeout = 300);
 
 static const char PROBLEM[] = "format: 1\nkind: pipeline-trace\ninstructions: 3\nprogram: |\n"
                               "  ld f1,0(r1)\n  mul f2,f1,f1\n  add f3,f2,f1\n";

@@ -1,7 +1,7 @@
 // From `init` to the gradebook, as an instructor goes.
 #include "tests/support/support.h"
 
-TestSuite(course, .timeout = 120);
+TestSuite(course, .timeout = 300);
 
 static const char GIT[] = "export HOME=$PWD; git config --global user.name Test; "
                           "git config --global user.email test@example.org";

@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-TestSuite(generate, .timeout = 120);
+TestSuite(generate, .timeout = 300);
 
 static const char SET[] = "format: 1\nname: hw1\nseed: quince-and-marzipan\nproblems:\n"
                           "  - {id: cpu, exercise: pipeline-trace/loop, points: 5}\n"

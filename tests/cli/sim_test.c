@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-TestSuite(sim, .timeout = 60);
+TestSuite(sim, .timeout = 300);
 
 Test(sim, a_bare_program_is_traced_on_either_machine) {
     scratch_write("p.s", "ld r1,0(r2)\nadd r1,r1,r1\n");

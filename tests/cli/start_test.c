@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-TestSuite(start, .timeout = 120);
+TestSuite(start, .timeout = 300);
 
 static const char SET[] = "format: 1\nname: hw1\npublic: true\nproblems:\n"
                           "  - {id: cpu, exercise: pipeline-trace/loop}\n"

@@ -2,7 +2,7 @@
 #include "base/system/paths.h"
 #include "tests/support/support.h"
 
-TestSuite(stock_sets, .timeout = 120);
+TestSuite(stock_sets, .timeout = 300);
 
 Test(stock_sets, each_warns_of_its_seed_and_its_copy_has_a_secret_one) {
     int sets = 0;

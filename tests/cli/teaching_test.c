@@ -1,7 +1,7 @@
 // The commands that show things to people: practice, list, explain, draw, print and quiz.
 #include "tests/support/support.h"
 
-TestSuite(teaching, .timeout = 120);
+TestSuite(teaching, .timeout = 300);
 
 Test(teaching, practice_gives_a_problem_and_only_later_its_solution) {
     const Run first = run("pipegrade practice pipeline-trace/loop");

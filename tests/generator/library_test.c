@@ -1,7 +1,7 @@
 // What must hold for every stock exercise, whatever its kind.
 #include "tests/support/support.h"
 
-TestSuite(library, .timeout = 240);
+TestSuite(library, .timeout = 300);
 
 enum { SEEDS = 4 };
 

@@ -1,7 +1,7 @@
 #include "sim/ir/opcodes.h"
 #include "tests/support/support.h"
 
-TestSuite(swp, .timeout = 200);
+TestSuite(swp, .timeout = 300);
 
 static const char *figures(const char *exercise) {
     const Metrics metrics = variant_of(exercise, 0).solution.metrics;

@@ -3,7 +3,7 @@
 #include "base/document/writers.h"
 #include "tests/support/support.h"
 
-TestSuite(writers, .timeout = 60);
+TestSuite(writers, .timeout = 300);
 
 static const char HOSTILE[] = "<script>\"\\input{x}\033[2J";
 

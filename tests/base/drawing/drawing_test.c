@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-TestSuite(drawing, .timeout = 60);
+TestSuite(drawing, .timeout = 300);
 
 typedef double Matrix[3][3];
 

@@ -4,7 +4,7 @@
 #include <stdalign.h>
 #include <unistd.h>
 
-TestSuite(memory, .timeout = 120);
+TestSuite(memory, .timeout = 300);
 
 Test(memory, allocations_are_zeroed_aligned_and_apart) {
     enum { COUNT = 300 };

@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "tests/support/support.h"
 
-TestSuite(messages, .timeout = 120);
+TestSuite(messages, .timeout = 300);
 
 Test(messages, a_finding_shows_its_line_with_a_caret) {
     Findings *findings = test_findings();

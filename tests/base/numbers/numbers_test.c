@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-TestSuite(numbers, .timeout = 120);
+TestSuite(numbers, .timeout = 300);
 
 static Fraction random_fraction(Random *random) {
     const int numerator = random_in(random, (Range){-999, 999});

@@ -2,7 +2,7 @@
 #include "base/system/paths.h"
 #include "tests/support/support.h"
 
-TestSuite(system, .timeout = 120);
+TestSuite(system, .timeout = 300);
 
 Test(system, paths_are_taken_apart_and_joined) {
     Arena *arena = test_arena();

@@ -1,7 +1,7 @@
 #include "base/table/table.h"
 #include "tests/support/support.h"
 
-TestSuite(table, .timeout = 120);
+TestSuite(table, .timeout = 300);
 
 static Table table_of(const char *text, bool is_sheet) {
     Findings *findings = test_findings();

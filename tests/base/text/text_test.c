@@ -5,7 +5,7 @@
 
 #include <iconv.h>
 
-TestSuite(text, .timeout = 120);
+TestSuite(text, .timeout = 300);
 
 #define DECODED(literal) decode_text(test_arena(), (Bytes){literal, sizeof(literal) - 1})
 

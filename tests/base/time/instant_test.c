@@ -1,7 +1,7 @@
 #include "base/time/instant.h"
 #include "tests/support/support.h"
 
-TestSuite(instant, .timeout = 30);
+TestSuite(instant, .timeout = 300);
 
 Test(instant, agrees_with_date_around_changes_of_the_clocks) {
     const char *const cases[][2] = {

@@ -4,7 +4,7 @@
 #include "tests/support/containers.h"
 #include "tests/support/support.h"
 
-TestSuite(workbook, .timeout = 120);
+TestSuite(workbook, .timeout = 300);
 
 static const WorkbookLimits LIMITS = {LIMIT_UNPACKED_BYTES, LIMIT_ANSWER_BYTES};
 

@@ -1,7 +1,7 @@
 #include "base/limits.h"
 #include "tests/support/support.h"
 
-TestSuite(yaml, .timeout = 120);
+TestSuite(yaml, .timeout = 300);
 
 static const Node *parsed(Findings *findings, const char *text) {
     return node_parse(findings, source_decode(test_arena(), "a.yaml", text_bytes(text)));

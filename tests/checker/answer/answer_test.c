@@ -5,7 +5,7 @@
 #include "tests/support/support.h"
 #include "tests/support/worked_trace.h"
 
-TestSuite(answer, .timeout = 120);
+TestSuite(answer, .timeout = 300);
 
 #define NOTEBOOK(...) text_bytes(notebook_of(test_arena(), NAMES(__VA_ARGS__)))
 

@@ -1,7 +1,7 @@
 // Carrying errors forward must not reward an answer that is consistent but someone else's.
 #include "tests/support/support.h"
 
-TestSuite(classmates, .timeout = 240);
+TestSuite(classmates, .timeout = 300);
 
 static void assert_earns_little(const char *kinds) {
     enum { PAIRS = 40 };

@@ -4,7 +4,7 @@
 #include "tests/support/containers.h"
 #include "tests/support/support.h"
 
-TestSuite(every_kind, .timeout = 240);
+TestSuite(every_kind, .timeout = 300);
 
 static Task task;
 static int failures;

@@ -1,7 +1,7 @@
 #include "checker/answer/values.h"
 #include "tests/support/support.h"
 
-TestSuite(values, .timeout = 60);
+TestSuite(values, .timeout = 300);
 
 static const char *read_as(const char *text) {
     const ValueList values = values_read(test_arena(), source_new(test_arena(), "answer", text));

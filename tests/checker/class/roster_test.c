@@ -2,7 +2,7 @@
 #include "checker/class/manifest.h"
 #include "tests/support/support.h"
 
-TestSuite(roster, .timeout = 120);
+TestSuite(roster, .timeout = 300);
 
 // `id|name|repo|team` for each student, or else the errors.
 static const char *read_as(const char *text) {

@@ -2,7 +2,7 @@
 #include "sim/cpu/pipeline_trace.h"
 #include "tests/support/support.h"
 
-TestSuite(pipeline_trace, .timeout = 120);
+TestSuite(pipeline_trace, .timeout = 300);
 
 static const char PROBLEM[] = "format: 1\nkind: pipeline-trace\ninstructions: 7\nprogram: |\n"
                               "  top: ld f1,0(r1)\n  mul f2,f1,f1\n  add f3,f2,f1\n"

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-TestSuite(address, .timeout = 30);
+TestSuite(address, .timeout = 300);
 
 Test(address, keeps_secrets_out_of_the_location) {
     const char *const cases[][2] = {

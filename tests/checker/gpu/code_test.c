@@ -1,7 +1,7 @@
 // The kinds whose answer is code: `gpu-compiler` and `race`.
 #include "tests/support/support.h"
 
-TestSuite(gpu_code, .timeout = 120);
+TestSuite(gpu_code, .timeout = 300);
 
 static const char COMPILER[] = "format: 1\nkind: gpu-compiler\nwarps: 1\nregisters: 3\n"
                                "target: {cycles: 21}\nkernel: |\n  int i = threadIdx.x;\n"

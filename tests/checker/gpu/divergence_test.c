@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-TestSuite(divergence, .timeout = 120);
+TestSuite(divergence, .timeout = 300);
 
 static const char PROBLEM[] = "format: 1\nkind: divergence\nwarps: 1\nprogram: |\n"
                               "  bge tid, 3, c\n  beq tid, 0, b\n  mov r1, 1\n  b: add r1, r1, 2\n"

@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-TestSuite(latency_hiding, .timeout = 120);
+TestSuite(latency_hiding, .timeout = 300);
 
 static const char PROBLEM[] = "format: 1\nkind: latency-hiding\nwarps: 2\npolicy: lrr\n"
                               "machine: {latency: {load: 6}}\n"

@@ -5,7 +5,7 @@
 #include "sim/gpu/trace/tables.h"
 #include "tests/support/support.h"
 
-TestSuite(warp_trace, .timeout = 120);
+TestSuite(warp_trace, .timeout = 300);
 
 static const char PROBLEM[] = "format: 1\nkind: warp-trace\nwarps: 2\npolicy: greedy\nprogram: |\n"
                               "  ld r1, x\n  ld r2, y\n  mul r3, r1, r1\n  add r3, r3, r2\n"

@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-TestSuite(upload, .timeout = 120);
+TestSuite(upload, .timeout = 300);
 
 static const char GRADES[] = "student,name,status,commit,score,max_score,cpu\n"
                              "ana,Ana,graded,1,17.5,20,1\nbo,Bo,graded,2,0,20,0\n"

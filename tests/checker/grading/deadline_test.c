@@ -1,6 +1,6 @@
 #include "tests/checker/grading/classroom.h"
 
-TestSuite(deadline, .timeout = 120);
+TestSuite(deadline, .timeout = 300);
 
 #define DUE "'due: 2020-03-06 23:59' 'zone: America/Sao_Paulo'"
 

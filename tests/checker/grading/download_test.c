@@ -1,7 +1,7 @@
 #include "checker/grading/collect/owners.h"
 #include "tests/checker/grading/classroom.h"
 
-TestSuite(download, .timeout = 120);
+TestSuite(download, .timeout = 300);
 
 #define ZIP "/usr/bin/python3 -m zipfile -c "
 

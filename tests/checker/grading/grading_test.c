@@ -1,6 +1,6 @@
 #include "tests/checker/grading/classroom.h"
 
-TestSuite(grading, .timeout = 120);
+TestSuite(grading, .timeout = 300);
 
 Test(grading, grades_right_partial_and_missing_work) {
     prepare("make_class ana bia caio; hand_out ana bia caio; solve ana 'a b'; solve bia b");

@@ -1,6 +1,6 @@
 #include "tests/checker/grading/classroom.h"
 
-TestSuite(publishing, .timeout = 120);
+TestSuite(publishing, .timeout = 300);
 
 // The roster's repositories are bare ones in hub/, and repos/ holds the students' clones.
 #define CLASS(students)                                                                            \

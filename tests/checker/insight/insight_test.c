@@ -2,7 +2,7 @@
 #include "checker/insight/likeness.h"
 #include "tests/support/support.h"
 
-TestSuite(insight, .timeout = 120);
+TestSuite(insight, .timeout = 300);
 
 static const char *problem_json(const char *id, int score) {
     const char *error = "{\"code\": \"not-ready\", \"severity\": \"error\"}";

@@ -1,7 +1,7 @@
 #include "sim/launch/control_codes.h"
 #include "tests/support/support.h"
 
-TestSuite(control_codes, .timeout = 120);
+TestSuite(control_codes, .timeout = 300);
 
 static const char PROBLEM[] = "format: 1\nkind: control-codes\nmachine: {barriers: 2}\nprogram: |\n"
                               "  ld r1, a\n  ld r2, b\n  mul r3, r1, r1\n  ld r4, c\n  add r5, r2, "

@@ -1,7 +1,7 @@
 #include "sim/launch/occupancy_problem.h"
 #include "tests/support/support.h"
 
-TestSuite(worksheets, .timeout = 120);
+TestSuite(worksheets, .timeout = 300);
 
 static const char OCCUPANCY[] =
     "format: 1\nkind: occupancy\nmachine: sm_80\nask: all\n"

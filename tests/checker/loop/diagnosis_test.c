@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-TestSuite(diagnosis, .timeout = 280);
+TestSuite(diagnosis, .timeout = 300);
 
 static const char *const EXERCISES[] = {
     "rename",  "balance",   "one-array",  "assembly", "pairs",     "linked-pairs", "stencil",

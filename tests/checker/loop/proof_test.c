@@ -1,7 +1,7 @@
 // Right answers of every shape must be proved, and wrong ones caught, however they hide.
 #include "tests/support/support.h"
 
-TestSuite(proof, .timeout = 120);
+TestSuite(proof, .timeout = 300);
 
 static const Problem *loop_problem(const char *kernel, const char *keys) {
     return problem_from(text_of("format: 1\nkind: swp\nkernel: \"%s\"\n%s", kernel, keys));

@@ -1,7 +1,7 @@
 // Answers worked by hand, right and wrong.
 #include "tests/support/support.h"
 
-TestSuite(modulo_judges, .timeout = 120);
+TestSuite(modulo_judges, .timeout = 300);
 
 static const char LOOP[] = "units: {mem: 1, alu: 1}\noperations:\n  a: {unit: mem, latency: 2}\n"
                            "  b: {unit: alu, latency: 2}\n  c: {unit: alu}\n  d: {unit: mem}\n"

@@ -1,7 +1,7 @@
 #include "checker/report/html.h"
 #include "tests/support/support.h"
 
-TestSuite(report_page, .timeout = 60);
+TestSuite(report_page, .timeout = 300);
 
 static const char PROBLEM[] =
     "format: 1\nkind: pipeline-trace\nprogram: |\n  ld f3,0(r1)\n  add f3,f3,f3\n";

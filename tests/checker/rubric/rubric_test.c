@@ -2,7 +2,7 @@
 #include "tests/support/support.h"
 #include "tests/support/worked_trace.h"
 
-TestSuite(rubric, .timeout = 120);
+TestSuite(rubric, .timeout = 300);
 
 static const Problem *under(const char *rubric) {
     return problem_from(text_of("%srubric: {%s}\n", WORKED_PROBLEM, rubric));

@@ -2,7 +2,7 @@
 #include "sim/steps/steps.h"
 #include "tests/support/support.h"
 
-TestSuite(steps, .timeout = 240);
+TestSuite(steps, .timeout = 300);
 
 static const char KERNEL[] =
     "kernel: |\n  for i in range(N):\n      a[i] = (a[i] * 3 + b[i]) * a[i]\n";

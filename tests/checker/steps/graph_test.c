@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-TestSuite(dependence_graph, .timeout = 120);
+TestSuite(dependence_graph, .timeout = 300);
 
 // 1 ld a, 2 mul 1*1, 3 ld b, 4 add 2+3, 5 mul 4*1, 6 sd a.
 static const char PROBLEM[] = "format: 1\nkind: dependence-graph\ndialect: course\nkernel: |\n  "

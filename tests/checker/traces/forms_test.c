@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-TestSuite(forms, .timeout = 120);
+TestSuite(forms, .timeout = 300);
 
 static const char *errors_in(const char *table) {
     const ProblemReport report = judged(problem_from(WORKED_PROBLEM), table);

@@ -5,7 +5,7 @@
 #include "sim/modulo/vliw/verify.h"
 #include "tests/support/support.h"
 
-TestSuite(modulo_emit, .timeout = 120);
+TestSuite(modulo_emit, .timeout = 300);
 
 static const char *const MACHINES[] = {"vliw", "vliw-wide", "vliw-buses",
                                        "{base: vliw-wide, latency: {load: 7, int: 2, store: 3}}"};

@@ -3,7 +3,7 @@
 #include "sim/modulo/problems.h"
 #include "tests/support/support.h"
 
-TestSuite(modulo_search, .timeout = 120);
+TestSuite(modulo_search, .timeout = 300);
 
 enum { MOST = 5, UNITS = 2, MOST_II = 64 };
 

@@ -4,7 +4,7 @@
 #include "sim/parse/assembly.h"
 #include "tests/support/support.h"
 
-TestSuite(pipeline, .timeout = 60);
+TestSuite(pipeline, .timeout = 300);
 
 enum { LENGTH = 24, EMPTY = -1 };
 

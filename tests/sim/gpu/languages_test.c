@@ -1,6 +1,6 @@
 #include "tests/sim/gpu/gpu_support.h"
 
-TestSuite(gpu_languages, .timeout = 120);
+TestSuite(gpu_languages, .timeout = 300);
 
 static const char *example(const char *name, const char *options) {
     const Run done = run("pipegrade gpu \"$SOURCE\"/examples/gpu/%s.yaml %s", name, options);

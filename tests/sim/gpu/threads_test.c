@@ -1,7 +1,7 @@
 #include "sim/gpu/compare/intent.h"
 #include "tests/sim/gpu/gpu_support.h"
 
-TestSuite(gpu_threads, .timeout = 120);
+TestSuite(gpu_threads, .timeout = 300);
 
 Test(gpu_threads, utilisation_is_the_published_one) {
     const char *seven =

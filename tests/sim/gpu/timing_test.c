@@ -2,7 +2,7 @@
 #include "sim/gpu/trace/tables.h"
 #include "tests/sim/gpu/gpu_support.h"
 
-TestSuite(gpu_timing, .timeout = 120);
+TestSuite(gpu_timing, .timeout = 300);
 
 // Each fetch as `warp@cycle`.
 static const char *fetches(const char *keys, const char *program) {

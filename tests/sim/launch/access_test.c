@@ -1,7 +1,7 @@
 #include "sim/launch/access.h"
 #include "tests/support/support.h"
 
-TestSuite(access, .timeout = 60);
+TestSuite(access, .timeout = 300);
 
 static WarpAccess strided(int first, int stride, int element_bytes) {
     int64_t *addresses = NEW_ARRAY(test_arena(), int64_t, 32);

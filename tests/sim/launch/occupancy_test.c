@@ -1,7 +1,7 @@
 #include "sim/launch/occupancy.h"
 #include "tests/support/support.h"
 
-TestSuite(occupancy, .timeout = 60);
+TestSuite(occupancy, .timeout = 300);
 
 static const char *resident(const char *machine, int threads, int registers, int shared) {
     const Occupancy found =

@@ -2,7 +2,7 @@
 #include "sim/loop/values.h"
 #include "tests/support/support.h"
 
-TestSuite(kernel, .timeout = 60);
+TestSuite(kernel, .timeout = 300);
 
 static const Kernel *kernel_from(const char *text) {
     Findings *findings = test_findings();

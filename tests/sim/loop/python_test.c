@@ -1,7 +1,7 @@
 // What is skipped in a Python answer, what is refused, and that the rest means what CPython says.
 #include "tests/support/support.h"
 
-TestSuite(python, .timeout = 60);
+TestSuite(python, .timeout = 300);
 
 #define PROBLEM "format: 1\nkind: swp\nkernel: \"for i in range(N): v[i] = a * v[i]\"\n"
 #define ANSWER                                                                                     \

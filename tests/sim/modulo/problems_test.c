@@ -1,7 +1,7 @@
 #include "sim/modulo/problems.h"
 #include "tests/support/support.h"
 
-TestSuite(modulo_problems, .timeout = 120);
+TestSuite(modulo_problems, .timeout = 300);
 
 static const char GRAPH[] = "format: 1\nkind: modulo-schedule\nunits: {alu: 1}\noperations:\n"
                             "  a: {unit: alu, latency: 2}\n  b: {unit: alu}\n  c: {unit: alu}\n"

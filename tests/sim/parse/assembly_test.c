@@ -1,7 +1,7 @@
 #include "sim/parse/assembly.h"
 #include "tests/support/support.h"
 
-TestSuite(assembly, .timeout = 60);
+TestSuite(assembly, .timeout = 300);
 
 // Registers are numbered as they first appear, so two spellings of one program give the same text.
 static const char *parsed(const char *text) {

@@ -1,7 +1,7 @@
 #include "sim/pictures/graph.h"
 #include "tests/support/support.h"
 
-TestSuite(graph_picture, .timeout = 120);
+TestSuite(graph_picture, .timeout = 300);
 
 // With loops on one node, arcs within a level, repeated arcs and arcs that lead back up.
 static Diagram random_diagram(Random *random, int count, bool has_levels) {
