@@ -31,7 +31,7 @@ lint-timeouts:
 
 lint-scripts:
 	@shellcheck $(SCRIPTS)
-	@flake8 --max-line-length 100 scripts tests
+	@flake8 --max-line-length 100 --exclude format-1 scripts tests
 
 lint-cppcheck:
 	@mkdir -p $(BUILD)/cppcheck

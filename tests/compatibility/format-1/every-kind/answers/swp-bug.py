@@ -1,0 +1,49 @@
+# prologue
+f1 = w[0]
+f2 = v[0]
+f3 = f2 * f1
+f4 = f2 + f2
+f7 = f1
+f1 = w[1]
+f2 = v[1]
+f5 = f3 * f4
+f3 = f2 * f1
+f4 = f2 + f2
+f8 = f7
+f7 = f1
+f1 = w[2]
+f2 = v[2]
+f6 = f8 * f5
+f5 = f3 * f4
+f3 = f2 * f1
+f4 = f2 + f2
+f8 = f7
+f7 = f1
+f1 = w[3]
+f2 = v[3]
+# loop
+for i in range(N-4):
+    v[i] = f6
+    f6 = f8 * f5
+    f5 = f3 * f4
+    f3 = f2 * f1
+    f4 = f2 + f2
+    f8 = f7
+    f7 = f1
+    f1 = w[i+4]
+    f2 = v[i+4]
+# epilogue
+v[N-4] = f6
+f6 = f8 * f5
+f5 = f3 * f4
+f3 = f2 * f1
+f4 = f2 + f2
+f8 = f7
+f7 = f1
+v[N-3] = f6
+f6 = f8 * f5
+f5 = f3 * f4
+f8 = f7
+v[N-2] = f6
+f6 = f8 * f5
+v[N-1] = f6

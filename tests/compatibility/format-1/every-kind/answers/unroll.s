@@ -1,0 +1,39 @@
+; prologue
+      DADDUI R2,R2,#-8
+; loop
+loop: L.D    F8,8(R3)
+      L.D    F1,0(R3)
+      L.D    F4,0(R1)
+      L.D    F15,16(R3)
+      ADD.D  F3,F1,F30
+      ADD.D  F17,F15,F30
+      ADD.D  F10,F8,F30
+      L.D    F18,16(R1)
+      L.D    F11,8(R1)
+      MUL.D  F5,F3,F4
+      MUL.D  F12,F10,F11
+      MUL.D  F19,F17,F18
+      ADD.D  F9,F8,#7
+      ADD.D  F2,F1,#7
+      MUL.D  F13,F12,#7
+      MUL.D  F6,F5,#7
+      ADD.D  F16,F15,#7
+      MUL.D  F20,F19,#7
+      DADDUI R1,R1,#24
+      DADDUI R3,R3,#24
+      SUB.D  F7,F2,F6
+      SUB.D  F14,F9,F13
+      SUB.D  F21,F16,F20
+      S.D    F7,-24(R1)
+      S.D    F14,-16(R1)
+      S.D    F21,-8(R1)
+      BNE    R1,R2,loop
+; epilogue
+      L.D    F1,0(R3)
+      ADD.D  F2,F1,#7
+      ADD.D  F3,F1,F30
+      L.D    F4,0(R1)
+      MUL.D  F5,F3,F4
+      MUL.D  F6,F5,#7
+      SUB.D  F7,F2,F6
+      S.D    F7,0(R1)
