@@ -1,11 +1,13 @@
 #include "cli/common/console.h"
 
+#include "base/limits.h"
 #include "base/messages/display.h"
 #include "base/text/escape.h"
 #include "base/text/strings.h"
 #include "cli/common/command.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -18,7 +20,17 @@ static void stop_for_memory(void) {
     _exit(EXIT_TROUBLE);
 }
 
+// Arenas come and go by the thousand. Memory that went back to the system each time would have to
+// be faulted in again, which costs more than judging an answer.
+static void keep_freed_memory(void) {
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_TRIM_THRESHOLD, 16 * MEBIBYTE);
+    mallopt(M_MMAP_THRESHOLD, MEBIBYTE);
+#endif
+}
+
 void console_start(void) {
+    keep_freed_memory();
     memory_on_exhaustion(stop_for_memory);
     for (const char *const *name = NAMES("LC_ALL", "LC_MESSAGES", "LANG"); *name; name++) {
         const char *locale = getenv(*name);

@@ -13,13 +13,14 @@ Timed timed_make(const Cpu *cpu, const Program *program, const Instruction *inst
     for (int i = 0; i < info->sources; i++)
         timed.reads[i] = instruction->sources[i].reg;
     timed.reads[MOST_SOURCES] = instruction->guard;
-    // No instruction with an address has a third source.
+    // A load or store has no second source, and a Python loop's branch has nothing timed in it.
     if (address->pointer || address->base)
-        timed.reads[2] = program->is_python ? address->pointer : address->base;
+        timed.reads[1] = program->is_python ? address->pointer : address->base;
     if (instruction->opcode == OP_STORE && cpu->late_store_data) {
         timed.late_read = timed.reads[0];
         timed.reads[0] = NO_REGISTER;
     }
+    timed.has_rare_reads = timed.reads[2] || timed.reads[3] || timed.late_read;
     if (info->form == FORM_BRANCH) {
         timed.latency = cpu->branch != BRANCH_DECODE;
         timed.holds_fetch = cpu->branch == BRANCH_DECODE || cpu->branch == BRANCH_EXECUTE;
@@ -60,7 +61,10 @@ void pipeline_reset(Pipeline *pipeline) {
 
 static inline int operands_ready(const int *ready, const Timed *timed) {
     const int *reads = timed->reads;
-    return int_max(int_max(int_max(ready[reads[0]], ready[reads[1]]), ready[timed->late_read] - 1),
+    const int usual = int_max(ready[reads[0]], ready[reads[1]]);
+    if (!timed->has_rare_reads)
+        return usual;
+    return int_max(int_max(usual, ready[timed->late_read] - 1),
                    int_max(ready[reads[2]], ready[reads[3]]));
 }
 
@@ -117,24 +121,36 @@ void pipeline_commit(Pipeline *pipeline, const Timed *timed, const Stages *stage
     book_write(pipeline, timed, cycles_are_none(write) ? decided + 1 : write.most);
 }
 
-// The same rules as plan and commit, with nothing kept that a long run does not need.
-int pipeline_run(Pipeline *pipeline, const Timed *program, const int *order, int count) {
+// The same rules as plan and commit, with nothing kept that a long run does not need. It is inlined
+// once for each value of `has_ports`.
+__attribute__((always_inline)) static inline int run(Pipeline *pipeline, const Timed *program,
+                                                     const int *order, int count, bool has_ports) {
+    int *const ready = pipeline->ready;
+    const int lag = !pipeline->cpu->forwarding;
     int fetch = pipeline->next_fetch;
     int start = pipeline->decode_free;
     int last = 0;
-    for (int i = 0; i < count; i++) {
-        const Timed *timed = &program[order[i]];
+    for (const int *at = order; at < order + count; at++) {
+        const Timed *timed = &program[*at];
         const int decode = int_max(fetch + 1, start);
-        start = int_max(decode + 1, operands_ready(pipeline->ready, timed));
-        start = first_with_port(pipeline, timed, start);
+        start = int_max(decode + 1, operands_ready(ready, timed));
+        start = has_ports ? first_with_port(pipeline, timed, start) : start;
         const int write = start + timed->latency;
         fetch = timed->holds_fetch ? write : decode;
-        book_write(pipeline, timed, write);
         last = int_max(last, write - !timed->writes);
+        if (has_ports)
+            book_write(pipeline, timed, write);
+        else if (timed->writes)
+            ready[timed->writes] = write + lag;
     }
     pipeline->next_fetch = fetch;
     pipeline->decode_free = start;
     return last;
+}
+
+int pipeline_run(Pipeline *pipeline, const Timed *program, const int *order, int count) {
+    return pipeline->booked ? run(pipeline, program, order, count, true)
+                            : run(pipeline, program, order, count, false);
 }
 
 // Everything that can still delay an instruction, counted from now.

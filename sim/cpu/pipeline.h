@@ -18,6 +18,8 @@ typedef struct {
     int latency;
     // The next fetch waits for this branch to be decided.
     bool holds_fetch;
+    // It reads more than the first two of `reads`.
+    bool has_rare_reads;
 } Timed;
 
 Timed timed_make(const Cpu *cpu, const Program *program, const Instruction *instruction);

@@ -26,6 +26,7 @@ typedef struct {
     // A branch's target, or an access's array.
     int other;
     bool is_recorded;
+    int index;
 } Decoded;
 
 struct Runner {
@@ -36,6 +37,11 @@ struct Runner {
     int64_t *slots;
     int slot_count;
     int lengths[MOST_ARRAYS];
+    // In bytes, and rounded down to a power of two.
+    int element_size;
+    int element_shift;
+    // No branch is delayed or forced.
+    bool has_plain_branches;
     int at;
     // A delayed branch goes to `pending_target` after this many more instructions.
     int delay;
@@ -151,15 +157,21 @@ Runner *runner_new(Arena *arena, const Routine *routine, const Conditions *condi
     *runner = (Runner){
         .routine = routine, .conditions = *conditions, .slot_count = program->registers.count};
     runner->budget = budget;
-    runner->code = NEW_ARRAY(arena, Decoded, program->instructions.count);
+    runner->element_size = routine->problem->element_size;
+    runner->element_shift = 31 - __builtin_clz((unsigned)runner->element_size);
+    runner->has_plain_branches = !routine->delay_slots && !conditions->forced_passes;
+    // With an empty one before the first, to step on from, and one after the last, to stop at.
+    runner->code = NEW_ARRAY(arena, Decoded, program->instructions.count + 2) + 1;
     runner->slots =
         NEW_ARRAY(arena, int64_t, program->registers.count + 2 * program->instructions.count);
     for (int reg = 0; reg < program->registers.count; reg++) {
         const StartingValue value = routine_starting_value(routine, reg);
         runner->slots[reg] = value.constant + conditions->n * value.factor;
     }
-    for (int i = 0; i < program->instructions.count; i++)
+    for (int i = 0; i < program->instructions.count; i++) {
         runner->code[i] = decode_instruction(runner, &program->instructions.items[i]);
+        runner->code[i].index = i;
+    }
     for (int array = 0; array < routine->problem->kernel->arrays.count; array++)
         runner->lengths[array] = loop_array_length(routine->problem, array, conditions->n);
     return runner;
@@ -179,15 +191,16 @@ static int clamped(int64_t element) {
 
 static void locate_byte(const Runner *runner, int64_t address, Step *step) {
     const LoopProblem *problem = runner->routine->problem;
-    const int64_t array = (address + ARRAY_SPACING / 2) / ARRAY_SPACING - 1;
+    const int64_t array = (int64_t)(((uint64_t)address + ARRAY_SPACING / 2) / ARRAY_SPACING) - 1;
     if (array < 0 || array >= problem->kernel->arrays.count) {
         step->array = STRAY_NOWHERE;
         return;
     }
     const int byte = clamped(address - (array + 1) * ARRAY_SPACING);
-    const bool is_aligned = byte % problem->element_size == 0;
+    const int element = byte / problem->element_size;
+    const bool is_aligned = element * problem->element_size == byte;
     step->array = is_aligned ? (int)array : STRAY_UNALIGNED;
-    step->element = is_aligned ? byte / problem->element_size : byte;
+    step->element = is_aligned ? element : byte;
 }
 
 static bool touch(Runner *runner, const Decoded *decoded, Step *step) {
@@ -263,32 +276,72 @@ static inline bool execute(Runner *runner, const Decoded *decoded, Step *step) {
     return false;
 }
 
-int runner_fill(Runner *runner, Step *steps, int capacity) {
+// Runs one instruction by all the rules. Returns how many steps that makes.
+__attribute__((noinline)) static int run_one(Runner *runner, Step *step) {
     const int end = runner->routine->program->instructions.count;
-    const Decoded *code = runner->code;
-    int64_t budget = *runner->budget;
-    int at = runner->at;
-    int count = 0;
-    if (runner->stop.ending)
-        return 0;
-    while (count < capacity) {
-        // Delay slots past the program's end are empty.
-        if (at >= end && runner->delay) {
-            at = runner->pending_target;
-            runner->delay = 0;
-        }
-        if (at >= end || --budget < 0) {
-            runner->stop.ending = at >= end ? ENDING_FINISHED : ENDING_STEP_LIMIT;
-            break;
-        }
-        steps[count] = (Step){at, 0, 0};
-        if (!execute(runner, &code[at], &steps[count]))
-            break;
-        count += code[at].is_recorded;
-        at = runner->delay && --runner->delay == 0 ? runner->pending_target : at + 1;
+    // Delay slots past the program's end are empty.
+    if (runner->at >= end && runner->delay) {
+        runner->at = runner->pending_target;
+        runner->delay = 0;
     }
-    *runner->budget = budget;
-    runner->at = runner->stop.instruction = at;
+    const int at = runner->at;
+    if (at >= end || --*runner->budget < 0) {
+        runner->stop.ending = at >= end ? ENDING_FINISHED : ENDING_STEP_LIMIT;
+        return 0;
+    }
+    *step = (Step){at, 0, 0};
+    if (!execute(runner, &runner->code[at], step))
+        return 0;
+    runner->at = runner->delay && --runner->delay == 0 ? runner->pending_target : at + 1;
+    return runner->code[at].is_recorded;
+}
+
+// Runs instructions for as long as nothing unusual happens: no delay slot, no unset register, no
+// access outside an array. Nearly all of a long run goes through here.
+static int run_usual(Runner *runner, Step *steps, int room) {
+    const Decoded *const code = runner->code;
+    int64_t *const slots = runner->slots;
+    const Decoded *decoded = &code[runner->at];
+    Step *step = steps;
+    for (; step < steps + room && decoded->is_recorded; step++, decoded++) {
+        *step = (Step){decoded->index, 0, 0};
+        if (decoded->action == ACTION_NONE)
+            continue;
+        const int64_t a = slots[decoded->a];
+        const int64_t b = slots[decoded->b];
+        int64_t sum = 0;
+        if (a == NO_INTEGER || b == NO_INTEGER || __builtin_add_overflow(a, b, &sum))
+            break;
+        if (decoded->action == ACTION_ADD && sum != NO_INTEGER) {
+            slots[decoded->destination] = sum;
+        } else if (decoded->action == ACTION_ACCESS_BYTE) {
+            const uint64_t array = (uint64_t)sum / ARRAY_SPACING - 1;
+            const int64_t byte = sum & (ARRAY_SPACING - 1);
+            const int64_t element = byte >> runner->element_shift;
+            if (array >= MOST_ARRAYS || element * runner->element_size != byte ||
+                element >= runner->lengths[array])
+                break;
+            *step = (Step){decoded->index, (int)array, (int)element};
+        } else if (decoded->action == ACTION_BRANCH && runner->has_plain_branches) {
+            decoded = branch_is_taken(decoded->opcode, a, b) ? &code[decoded->other] - 1 : decoded;
+        } else {
+            break;
+        }
+    }
+    runner->at = (int)(decoded - code);
+    *runner->budget -= step - steps;
+    return (int)(step - steps);
+}
+
+int runner_fill(Runner *runner, Step *steps, int capacity) {
+    int count = 0;
+    while (count < capacity && !runner->stop.ending) {
+        const int room =
+            *runner->budget < capacity - count ? (int)*runner->budget : capacity - count;
+        count += runner->delay || room <= 0 ? 0 : run_usual(runner, steps + count, room);
+        count += count < capacity ? run_one(runner, steps + count) : 0;
+    }
+    runner->stop.instruction = runner->at;
     return count;
 }
 

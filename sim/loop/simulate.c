@@ -58,6 +58,8 @@ static Values values_new(Arena *arena, const Routine *routine, int n, Simulation
 // Whole numbers that fit need no reducing, and are nearly all that a run sees.
 static inline Fraction compute(const Wired *wired) {
     const Fraction a = *wired->sources[0];
+    if (wired->opcode == OP_MOVE)
+        return a;
     const Fraction b = *wired->sources[1];
     int64_t whole = 0;
     const bool is_quick =
