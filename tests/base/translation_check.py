@@ -50,10 +50,13 @@ def faults(messages, catalogue):
 
 
 class Catalogues(unittest.TestCase):
-    def test_each_translation_fits_its_message(self):
+    def test_every_message_is_translated(self):
+        messages = polib.pofile(subprocess.check_output(["scripts/messages.sh"], encoding="utf-8"))
+        self.assertTrue(messages and CATALOGUES)
         for path in CATALOGUES:
-            catalogue = polib.pofile(str(path))
-            self.assertEqual(faults(catalogue, catalogue), [])
+            found = faults(messages, polib.pofile(str(path)))
+            lines = "\n".join(f"{fault}: {english}" for fault, english in found)
+            self.assertFalse(len(found), f"run `make translations` and mend {path}:\n{lines}")
 
     def test_each_fault_is_noticed(self):
         english = "`%s` has %d"
