@@ -1,6 +1,7 @@
 # make setup   install what is missing        make test    run the tests
 # make         build both programs            make lint    format, linters and static analysis
 # make demo    carry a small class through    make bench   measure speed and memory
+# Each file in make/ starts with its own targets.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -43,8 +44,11 @@ all: $(AFTER_SETUP)
 programs: $(PROGRAMS)
 	@:
 
+# A first look should not have to wait for a browser and TeX, which only the checks need.
+IS_DEMO_ONLY := $(and $(filter demo,$(MAKECMDGOALS)),$(if $(filter-out setup demo,$(MAKECMDGOALS)),,yes))
+
 setup:
-	@scripts/setup.sh make/packages/*.txt
+	@scripts/setup.sh $(if $(IS_DEMO_ONLY),make/packages/build.txt,make/packages/*.txt)
 
 clean:
 	rm -rf $(BUILD)
