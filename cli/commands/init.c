@@ -34,7 +34,8 @@ static ExitStatus run_init(Invocation *invocation) {
     const char *seed = secret_new(invocation->findings, SEED_BYTES);
     if (!seed || !is_free(invocation->findings, folder))
         return EXIT_TROUBLE;
-    const char *const *gaps = NAMES("SEED", seed, "LANGUAGE", language_tag(language_current()));
+    const char *const *gaps = NAMES("SEED", seed, "LANGUAGE", language_tag(language_current()),
+                                    "TITLE", tr("Homework 1"));
     for (const char *const *name = FILES; *name; name++) {
         const char *template = template_of(arena, *name);
         if (!file_write(invocation->findings, path_join(arena, folder, *name),
