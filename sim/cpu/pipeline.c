@@ -130,8 +130,8 @@ __attribute__((always_inline)) static inline int run(Pipeline *pipeline, const T
     int fetch = pipeline->next_fetch;
     int start = pipeline->decode_free;
     int last = 0;
-    for (const int *at = order; at < order + count; at++) {
-        const Timed *timed = &program[*at];
+    for (int i = 0; i < count; i++) {
+        const Timed *timed = &program[order[i]];
         const int decode = int_max(fetch + 1, start);
         start = int_max(decode + 1, operands_ready(ready, timed));
         start = has_ports ? first_with_port(pipeline, timed, start) : start;
