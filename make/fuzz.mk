@@ -4,7 +4,7 @@
 
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS := $(or $(ONLY),$(notdir $(wildcard tests/fuzz/corpus/*)))
-FUZZ_SOURCES := tests/fuzz/main.c tests/support/fuzz_targets.c tests/support/containers.c
+FUZZ_SOURCES := tests/fuzz/main.c $(wildcard tests/support/fuzz_*.c) tests/support/containers.c
 FUZZ_OPTIONS := -max_len=4096 -timeout=20 -malloc_limit_mb=256 -dict=tests/fuzz/words.dict
 
 .PHONY: fuzz fuzzer

@@ -11,12 +11,7 @@
 #include "checker/report/formats.h"
 #include "generator/handout/handout.h"
 #include "tests/support/containers.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-#define REQUIRE(condition)                                                                         \
-    ((condition) ? (void)0 : (fprintf(stderr, "broken promise: %s\n", #condition), abort()))
+#include "tests/support/fuzz_class.h"
 
 typedef struct {
     const char *name;
@@ -228,5 +223,7 @@ const FuzzTarget FUZZ_TARGETS[] = {
     {"container", run_container, container_seeds},
     {"problem", run_problem, problem_seeds},
     {"settings", run_settings, settings_seeds},
+    {"records", run_records, records_seeds},
+    {"pack", run_pack, pack_seeds},
     {0},
 };

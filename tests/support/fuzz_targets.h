@@ -3,6 +3,12 @@
 
 #include "base/memory/list.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
+#define REQUIRE(condition)                                                                         \
+    ((condition) ? (void)0 : (fprintf(stderr, "broken promise: %s\n", #condition), abort()))
+
 typedef LIST(Bytes) Inputs;
 
 typedef struct {

@@ -1,0 +1,150 @@
+#include "tests/support/fuzz_class.h"
+
+#include "base/limits.h"
+#include "base/system/files.h"
+#include "base/system/paths.h"
+#include "base/text/strings.h"
+#include "checker/git/packs.h"
+#include "checker/grading/collect/ledger.h"
+#include "checker/grading/policy/policy.h"
+
+#include <zlib.h>
+
+#define FIXTURE "tests/compatibility/format-1/"
+
+enum { ID_BYTES = OID_DIGITS / 2, ROW_BYTES = 4 + ID_BYTES, FANOUT_BYTES = 256 * 4 };
+
+static const Course *fixture_course(void) {
+    static Findings findings;
+    static const Course *course;
+    if (!course) {
+        findings.arena = arena_new();
+        course = course_read(&findings, FIXTURE "class", FIXTURE "roster.csv");
+        REQUIRE(course);
+    }
+    return course;
+}
+
+static void try_policy(Arena *arena, const char *folder, Bytes input) {
+    Findings findings = {.arena = arena};
+    const Course *course = fixture_course();
+    const char *path = path_join(arena, folder, "policy.yaml");
+    REQUIRE(file_write(&findings, path, input));
+    const Policy *policy = policy_read(&findings, course, path);
+    REQUIRE(policy || findings.errors);
+    if (!policy)
+        return;
+    EACH(student, course->roster->students) {
+        const Deadline deadline = policy_for_student(arena, policy, course, student).deadline;
+        REQUIRE(deadline.grace >= 0 && deadline.percent >= 0 && deadline.percent <= 100);
+    }
+}
+
+// Whatever is read as a ledger must survive being written.
+static void try_ledger(Arena *arena, Bytes input) {
+    json_t *object = json_parse(input);
+    Ledger ledger = {0};
+    Ledger again = {0};
+    if (ledger_from_json(arena, object, &ledger)) {
+        json_t *written = ledger_json(arena, &ledger);
+        REQUIRE(ledger_from_json(arena, written, &again));
+        REQUIRE(again.sightings.count == ledger.sightings.count);
+        json_decref(written);
+    }
+    json_decref(object);
+}
+
+static void try_times(Arena *arena, const char *text) {
+    int64_t read;
+    int64_t again;
+    // instant_text clamps the years that it cannot write.
+    if (instant_parse(text, NULL, &read) == INSTANT_READ && read >= 0 && read <= UINT32_MAX)
+        REQUIRE(instant_parse(instant_text(arena, read), NULL, &again) == INSTANT_READ &&
+                again == read);
+    if (duration_parse(text, &read))
+        REQUIRE(read >= 0 && *duration_text(arena, read));
+}
+
+void run_records(Arena *arena, const char *folder, Bytes input) {
+    try_policy(arena, folder, input);
+    try_ledger(arena, input);
+    try_times(arena, input.data);
+}
+
+Inputs records_seeds(Arena *arena) {
+    Findings findings = {.arena = arena};
+    Inputs inputs = {0};
+    for (const char *const *path =
+             NAMES(FIXTURE "class/policy.yaml", FIXTURE "results/collected/s1.json");
+         *path; path++) {
+        Bytes bytes;
+        REQUIRE(file_read(&findings, *path, MEBIBYTE, &bytes));
+        PUSH(arena, inputs, bytes);
+    }
+    PUSH(arena, inputs, text_bytes("2026-03-06 23:59:30-03:00"));
+    PUSH(arena, inputs, text_bytes("1d 12h 5m 3s"));
+    return inputs;
+}
+
+// Only the fan-out table's last entry is read, so the input spends no bytes on the others.
+static Bytes index_of(Arena *arena, bool is_second_version, unsigned char count, Bytes rows) {
+    char fanout[FANOUT_BYTES] = {0};
+    fanout[FANOUT_BYTES - 1] = (char)count;
+    Buffer out = {.arena = arena};
+    if (is_second_version)
+        buffer_add_bytes(&out, "\377tOc\0\0\0\2", 8);
+    buffer_add_bytes(&out, fanout, sizeof fanout);
+    buffer_add_bytes(&out, rows.data, rows.size);
+    return buffer_bytes(&out);
+}
+
+void run_pack(Arena *arena, const char *folder, Bytes input) {
+    const unsigned char *head = (const unsigned char *)input.data;
+    if (input.size < 2 || input.size - 2 < head[1])
+        return;
+    const Bytes rows = {input.data + 2, head[1]};
+    const Bytes data = {rows.data + rows.size, input.size - 2 - rows.size};
+    Findings findings = {.arena = arena};
+    REQUIRE(file_write(&findings, path_join(arena, folder, "pack/a.idx"),
+                       index_of(arena, head[0] & 0x80, head[0] & 0x7f, rows)));
+    REQUIRE(file_write(&findings, path_join(arena, folder, "pack/a.pack"), data));
+    const Packs packs = packs_open(arena, path_join(arena, folder, "pack"));
+    // Ids start at a multiple of four in both versions of the index.
+    for (size_t at = 0; at + ID_BYTES <= rows.size; at += 4) {
+        git_oid id = {0};
+        memcpy(id.id, rows.data + at, ID_BYTES);
+        Cost cost;
+        if (packs_cost(&packs, &id, &cost))
+            REQUIRE(!packs.is_unsound && cost.largest <= cost.total);
+    }
+    packs_close(&packs);
+}
+
+static void add_delta(Buffer *out) {
+    const Bytef delta[] = {5, 5, 0x90, 5};
+    Bytef packed[32];
+    uLongf size = sizeof packed;
+    REQUIRE(compress(packed, &size, delta, sizeof delta) == Z_OK);
+    buffer_add_bytes(out, (const char *)packed, size);
+}
+
+// A blob, a delta that names it by distance, and a delta that names that one by id.
+Inputs pack_seeds(Arena *arena) {
+    Buffer data = {.arena = arena};
+    buffer_add_bytes(&data, "P\x35\x64\x01", 4);
+    add_delta(&data);
+    const char offsets[] = {1, 2, (char)buffer_bytes(&data).size};
+    buffer_printf(&data, "\x74%s", "bbbbbbbbbbbbbbbbbbbb");
+    add_delta(&data);
+    Buffer out = {.arena = arena};
+    buffer_add_bytes(&out, (const char[]){sizeof offsets, sizeof offsets * ROW_BYTES}, 2);
+    for (size_t row = 0; row < sizeof offsets; row++) {
+        char bytes[ROW_BYTES] = {[3] = offsets[row]};
+        memset(bytes + 4, 'a' + (int)row, ID_BYTES);
+        buffer_add_bytes(&out, bytes, sizeof bytes);
+    }
+    buffer_add_bytes(&out, buffer_bytes(&data).data, buffer_bytes(&data).size);
+    Inputs inputs = {0};
+    PUSH(arena, inputs, buffer_bytes(&out));
+    return inputs;
+}
