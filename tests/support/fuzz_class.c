@@ -4,9 +4,14 @@
 #include "base/system/files.h"
 #include "base/system/paths.h"
 #include "base/text/strings.h"
+#include "checker/class/grades.h"
+#include "checker/git/address.h"
 #include "checker/git/packs.h"
+#include "checker/grading/collect/download.h"
 #include "checker/grading/collect/ledger.h"
 #include "checker/grading/policy/policy.h"
+#include "checker/grading/results/changes.h"
+#include "tests/support/containers.h"
 
 #include <zlib.h>
 
@@ -71,18 +76,82 @@ void run_records(Arena *arena, const char *folder, Bytes input) {
     try_times(arena, input.data);
 }
 
-Inputs records_seeds(Arena *arena) {
+static Inputs contents_of(Arena *arena, const char *const *paths) {
     Findings findings = {.arena = arena};
     Inputs inputs = {0};
-    for (const char *const *path =
-             NAMES(FIXTURE "class/policy.yaml", FIXTURE "results/collected/s1.json");
-         *path; path++) {
+    for (; *paths; paths++) {
         Bytes bytes;
-        REQUIRE(file_read(&findings, *path, MEBIBYTE, &bytes));
+        REQUIRE(file_read(&findings, *paths, MEBIBYTE, &bytes));
         PUSH(arena, inputs, bytes);
     }
+    return inputs;
+}
+
+Inputs records_seeds(Arena *arena) {
+    Inputs inputs =
+        contents_of(arena, NAMES(FIXTURE "class/policy.yaml", FIXTURE "results/collected/s1.json"));
     PUSH(arena, inputs, text_bytes("2026-03-06 23:59:30-03:00"));
     PUSH(arena, inputs, text_bytes("1d 12h 5m 3s"));
+    return inputs;
+}
+
+// What is stored and shown must lead to the same host, without the secrets.
+static void try_address(Arena *arena, const char *text) {
+    Address address;
+    Address again;
+    if (!address_parse(arena, text, "/class", &address))
+        return;
+    address_key(arena, &address);
+    if (!address.origin)
+        return;
+    REQUIRE(address_parse(arena, address.location, "/class", &again) && again.origin);
+    REQUIRE(text_equals(again.origin, address.origin) && !again.user && !again.password);
+    REQUIRE(address_is_private(&again) == address_is_private(&address));
+}
+
+static void try_download(Arena *arena, const char *folder, Bytes members) {
+    Findings findings = {.arena = arena};
+    const char *path = path_join(arena, folder, "download/all.zip");
+    const char *scratch = path_join(arena, folder, "download");
+    REQUIRE(file_write(&findings, path, zip_of(arena, members, false)));
+    REQUIRE(download_read(&findings, fixture_course(), path, scratch) || findings.errors);
+    REQUIRE(folder_remove(&findings, scratch));
+}
+
+static void try_results(Arena *arena, const char *folder, Bytes input) {
+    Findings findings = {.arena = arena};
+    for (const char *const *name = NAMES("grades.csv", "basis.jsonl", "students/s1/report.json");
+         *name; name++)
+        REQUIRE(file_write(&findings, path_join(arena, folder, *name), input));
+    REQUIRE(grades_read(&findings, folder) || findings.errors);
+    GradedProblems problems = {0};
+    const ScoreRow row = {.student = "s1", .name = "", .status = "graded", .has_score = true};
+    REQUIRE(grades_read_problems(&findings, &(GradeTable){.folder = folder}, &row, &problems) ||
+            findings.errors);
+    Basis basis;
+    Change change;
+    REQUIRE(basis_read(&findings, &(Results){.folder = folder}, &basis));
+    if (basis.lines.count &&
+        basis_compare(arena, &basis, "s1", basis.lines.items[basis.lines.count - 1], &change))
+        REQUIRE(change.before && change.after && change.why);
+}
+
+void run_collection(Arena *arena, const char *folder, Bytes input) {
+    try_address(arena, input.data);
+    if (*input.data == '\f')
+        try_download(arena, folder, input);
+    else
+        try_results(arena, folder, input);
+}
+
+Inputs collection_seeds(Arena *arena) {
+    Inputs inputs =
+        contents_of(arena, NAMES(FIXTURE "results/grades.csv", FIXTURE "results/basis.jsonl",
+                                 FIXTURE "results/students/s1/report.json"));
+    PUSH(arena, inputs, text_bytes("https://user:p%40ss@git.example.edu:8443/class/s1.git"));
+    PUSH(arena, inputs, text_bytes("git@git.example.edu:class/s1.git"));
+    PUSH(arena, inputs,
+         text_bytes("\fs1_LATE_12_34_loop-1.py\nx\fs2_56_assignsubmission_file_/gpu.csv\ny"));
     return inputs;
 }
 

@@ -219,11 +219,8 @@ static Inputs settings_seeds(Arena *arena) {
 }
 
 const FuzzTarget FUZZ_TARGETS[] = {
-    {"answer", run_answer, answer_seeds},
-    {"container", run_container, container_seeds},
-    {"problem", run_problem, problem_seeds},
-    {"settings", run_settings, settings_seeds},
-    {"records", run_records, records_seeds},
-    {"pack", run_pack, pack_seeds},
-    {0},
+    {"answer", run_answer, answer_seeds},    {"container", run_container, container_seeds},
+    {"problem", run_problem, problem_seeds}, {"settings", run_settings, settings_seeds},
+    {"records", run_records, records_seeds}, {"collection", run_collection, collection_seeds},
+    {"pack", run_pack, pack_seeds},          {0},
 };
