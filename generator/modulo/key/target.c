@@ -1,5 +1,6 @@
 #include "generator/modulo/key/target.h"
 
+#include "generator/modulo/key/steps.h"
 #include "sim/modulo/schedule/lifetimes.h"
 
 Place modulo_target_place(const Problem *problem) {
@@ -32,7 +33,9 @@ bool modulo_solve_loop(Findings *findings, const Problem *problem, const Solutio
     return !solution->is_handed_out;
 }
 
-void modulo_measure_least(Metrics *metrics, const ModuloGraph *graph, const LeastIi *least) {
+void modulo_record_least(Solution *solution, const ModuloProblem *problem, const LeastIi *least) {
+    Metrics *metrics = &solution->metrics;
+    const ModuloGraph *graph = &problem->loop.graph;
     const Lifetimes lifetimes = modulo_lifetimes(metrics->arena, graph, &least->schedule);
     metrics_number(metrics, "operations", graph->ops.count);
     metrics_number(metrics, "res_mii", least->bounds.res_mii);
@@ -45,6 +48,8 @@ void modulo_measure_least(Metrics *metrics, const ModuloGraph *graph, const Leas
     metrics_number(metrics, "unroll", lifetimes.unroll);
     metrics_number(metrics, "registers", lifetimes.registers);
     metrics_number(metrics, "max_live", lifetimes.max_live);
+    if (solution->wants_steps)
+        modulo_explain_all(&solution->steps, problem, least);
 }
 
 void modulo_set_target(Arena *arena, const Solution *solution, const char *metric,

@@ -10,8 +10,9 @@
 bool modulo_solve_loop(Findings *findings, const Problem *problem, const Solution *solution,
                        const ModuloLoop *loop, LeastIi *least);
 Place modulo_target_place(const Problem *problem);
-// The size of the loop, its bounds, the II and how it was found, and the schedule's registers.
-void modulo_measure_least(Metrics *metrics, const ModuloGraph *graph, const LeastIi *least);
+// Measures the loop, its bounds, the II and the schedule's registers, and adds the worked steps if
+// they are wanted.
+void modulo_record_least(Solution *solution, const ModuloProblem *problem, const LeastIi *least);
 
 // Sets `key` of the target to the solution's `metric`, or to the file's own if that is easier.
 void modulo_set_target(Arena *arena, const Solution *solution, const char *metric,

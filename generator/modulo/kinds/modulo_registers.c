@@ -1,7 +1,6 @@
 // Drawing, solving and stating `modulo-registers` problems.
 #include "generator/modulo/draw/plan.h"
 #include "generator/modulo/key/statement.h"
-#include "generator/modulo/key/steps.h"
 #include "generator/modulo/key/target.h"
 #include "sim/modulo/schedule/figures.h"
 
@@ -36,9 +35,7 @@ static bool solve_modulo_registers(Findings *findings, const Problem *problem, S
                      least.schedule.ii, modulo_stages(graph, &least.schedule), lifetimes.unroll,
                      lifetimes.registers, lifetimes.max_live),
         solution->trace);
-    modulo_measure_least(&solution->metrics, graph, &least);
-    if (solution->wants_steps)
-        modulo_explain_all(&solution->steps, data, &least);
+    modulo_record_least(solution, data, &least);
     return true;
 }
 

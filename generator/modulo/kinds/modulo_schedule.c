@@ -1,7 +1,6 @@
 // Drawing, solving and stating `modulo-schedule` problems.
 #include "generator/modulo/draw/plan.h"
 #include "generator/modulo/key/statement.h"
-#include "generator/modulo/key/steps.h"
 #include "generator/modulo/key/target.h"
 #include "sim/modulo/schedule/figures.h"
 
@@ -20,9 +19,7 @@ static bool solve_modulo_schedule(Findings *findings, const Problem *problem, So
                                          starts);
     const Grid *table = modulo_reservation_grid(arena, graph, &least.schedule);
     solution->trace = table ? table : starts;
-    modulo_measure_least(&solution->metrics, graph, &least);
-    if (solution->wants_steps)
-        modulo_explain_all(&solution->steps, data, &least);
+    modulo_record_least(solution, data, &least);
     return true;
 }
 

@@ -2,7 +2,6 @@
 #include "generator/modulo/code/emit.h"
 #include "generator/modulo/draw/plan.h"
 #include "generator/modulo/key/statement.h"
-#include "generator/modulo/key/steps.h"
 #include "generator/modulo/key/target.h"
 #include "sim/modulo/schedule/figures.h"
 
@@ -64,14 +63,12 @@ static bool solve_vliw_code(Findings *findings, const Problem *problem, Solution
     solution->answer = code.text;
     const Grid *overlap = modulo_overlap_grid(arena, graph, &least.schedule, NULL);
     solution->trace = overlap ? overlap : modulo_start_table(arena, graph, &least.schedule);
-    modulo_measure_least(&solution->metrics, graph, &least);
+    modulo_record_least(solution, data, &least);
     metrics_number(&solution->metrics, "cycles_per_iteration", code.ii);
     metrics_number(&solution->metrics, "stages", code.stages);
     metrics_number(&solution->metrics, "unroll", code.unroll);
     metrics_number(&solution->metrics, "registers", code.registers);
     metrics_number(&solution->metrics, "moves", code.moves);
-    if (solution->wants_steps)
-        modulo_explain_all(&solution->steps, data, &least);
     return true;
 }
 
